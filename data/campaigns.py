@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import json
 
 from data.codec import records_decoder
-from data.commits import Committer
+from data.commits import Commit, Committer
 from data.database import Database
 from rules.core.ledger import Change, Ledger
 from rules.core.records import Record
@@ -108,7 +108,7 @@ class Campaigns:
         async with self.hold(campaign) as held:
             return held
 
-    async def save(self, held: OpenCampaign, commit: bytes, changes: Sequence[Change[Record]]) -> None:
+    async def save(self, held: OpenCampaign, commit: Commit, changes: Sequence[Change[Record]]) -> None:
         """Write a commit, and only then let memory follow."""
         try:
             await self.committer.write(commit)

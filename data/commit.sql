@@ -1,7 +1,7 @@
--- Lets one statement write any number of commits (see commits.py for their JSON). One statement is
+-- Lets one statement write any number of commits (see `Commit` in commits.py). One statement is
 -- atomic, and costs one trip to the database thread, which holds no Python lock while it works.
-CREATE TEMP VIEW commits (campaign, guild, at, puts, drops, entries, topics, letters, calls) AS
-SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
+CREATE TEMP VIEW commits (campaign, guild, at, number, entry, topics, puts, drops, letters, calls) AS
+SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
 
 CREATE TEMP TRIGGER write_records INSTEAD OF INSERT ON commits
 BEGIN
@@ -17,12 +17,9 @@ BEGIN
     FROM json_each(NEW.puts) WHERE true
     ON CONFLICT (campaign, type, key) DO UPDATE SET body = excluded.body, due = excluded.due;
 
-    INSERT INTO journal (campaign, number, body)
-    SELECT NEW.campaign, CAST(key AS INTEGER), value FROM json_each(NEW.entries);
+    INSERT INTO journal (campaign, number, body) SELECT NEW.campaign, NEW.number, NEW.entry WHERE NEW.entry IS NOT NULL;
 
-    INSERT INTO topic (campaign, topic, number)
-    SELECT NEW.campaign, topic.value, CAST(entry.key AS INTEGER)
-    FROM json_each(NEW.topics) AS entry, json_each(entry.value) AS topic;
+    INSERT INTO topic (campaign, topic, number) SELECT NEW.campaign, value, NEW.number FROM json_each(NEW.topics);
 
     INSERT INTO outbox (campaign, recipient, key, body, written, due)
     SELECT NEW.campaign, json_extract(value, '$.recipient'), json_extract(value, '$.key'), value, NEW.at, NEW.at

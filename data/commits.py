@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
+from typing import NamedTuple
 
 from msgspec import json
 
@@ -16,26 +18,39 @@ from rules.core.ledger import Change
 from rules.core.records import Record
 from rules.table.campaign import Campaign
 
-_COLUMNS = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(9))
-# The OFFSET keeps the subquery apart, or SQLite would write each commit out as text again for every column.
-WRITE_COMMITS = f"INSERT INTO commits SELECT {_COLUMNS} FROM (SELECT value FROM json_each(?) LIMIT -1 OFFSET 0)"
-
+_LARGEST_BATCH = 64  # Each size is a statement of its own, and the connection keeps 128 prepared.
 # Left to itself, SQLite copies its log into the file in the middle of someone's commit. A lull is a better time.
 _CHECKPOINT_AFTER = 100
 
 DiskFault = sqlite3.OperationalError  # Full, read-only, failing or locked: the same write may work later.
-Waiting = tuple[bytes, asyncio.Future[None]]
+
+
+class Commit(NamedTuple):
+    """One row of the `commits` view in commit.sql. From `entry` on, each column is JSON."""
+
+    campaign: int
+    guild: str | None  # Only a new campaign's.
+    at: float
+    number: int | None
+    entry: str | None
+    topics: str | None
+    puts: str | None
+    drops: str | None
+    letters: str | None
+    calls: str | None
+
+
+Waiting = tuple[Commit, asyncio.Future[None]]
 
 
 def commit_of(
     campaign: int,
     at: datetime,
     changes: Iterable[Change[Record]] = (),
-    entries: Iterable[Entry[Record]] = (),
+    entry: Entry[Record] | None = None,
     letters: Sequence[Letter] = (),
     long_calls: Mapping[str, str] | None = None,
-) -> bytes:
-    """One row of the `commits` view in commit.sql."""
+) -> Commit:
     guild = None
     puts: list[object] = []
     drops: list[object] = []
@@ -48,11 +63,16 @@ def commit_of(
             drops.append((type(record).__name__, record.key))
         if isinstance(record, Campaign) and not change.before:
             guild = record.guild
-    journal = {entry.number: entry for entry in entries}
-    index = {number: topics(entry) for number, entry in journal.items()}
-    return json.encode(
-        (campaign, guild, at.timestamp(), puts, drops or None, journal, index, letters or None, long_calls or None)
-    )
+    parts = (entry, entry and topics(entry), puts, drops, letters, long_calls)
+    columns = [json.encode(part).decode() if part else None for part in parts]
+    return Commit(campaign, guild, at.timestamp(), entry.number if entry else None, *columns)
+
+
+@cache
+def writing(commits: int) -> str:
+    """The statement that takes so many commits' columns, one after another."""
+    row = f"({', '.join('?' * len(Commit._fields))})"
+    return f"INSERT INTO commits VALUES {', '.join([row] * commits)}"
 
 
 class Committer:
@@ -62,7 +82,7 @@ class Committer:
         self._since_checkpoint = 0
         self._task: asyncio.Task[None] | None = None
 
-    def write(self, commit: bytes) -> asyncio.Future[None]:
+    def write(self, commit: Commit) -> asyncio.Future[None]:
         """Resolves once the commit is on disk."""
         done = asyncio.get_running_loop().create_future()
         self._waiting.append((commit, done))
@@ -72,7 +92,7 @@ class Committer:
 
     async def _drain(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting, []
+            batch, self._waiting = self._waiting[:_LARGEST_BATCH], self._waiting[_LARGEST_BATCH:]
             await self._write(batch)
             self._since_checkpoint += len(batch)
             if self._since_checkpoint >= _CHECKPOINT_AFTER and not self._waiting:
@@ -82,7 +102,7 @@ class Committer:
 
     async def _write(self, batch: list[Waiting]) -> None:
         try:
-            await self._database.write(WRITE_COMMITS, (b"[%b]" % b",".join([commit for commit, _ in batch])).decode())
+            await self._database.write(writing(len(batch)), *[column for commit, _ in batch for column in commit])
         except Exception as error:
             locked = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY  # Each would wait in turn.
             for commit, done in batch:

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import json
 
 from data.campaigns import Campaigns, OpenCampaign
-from data.commits import WRITE_COMMITS, commit_of
+from data.commits import commit_of, writing
 from data.database import Database
 from data.outbox import Letter
 from data.scrubbing import OWE_REWRITE
@@ -84,7 +84,7 @@ async def forget(
     """Store a campaign as it is without a user, in one transaction. `entries` are the rewritten ones, by number."""
     async with database.transaction() as connection:
         run = connection.execute_fetchall
-        await run(WRITE_COMMITS, (f"[{commit_of(held.id, now, changes).decode()}]",))
+        await run(writing(1), commit_of(held.id, now, changes))
         for start in range(0, len(entries), ENTRIES_A_SLICE):
             sql = """UPDATE journal SET body = rewritten.value FROM json_each(?2) AS rewritten
                      WHERE journal.rowid = (

@@ -144,15 +144,15 @@ async def _read(items: Sequence[Raw], kind: Any, noun: str, *, always_tidy: bool
             raise unsound(f"{noun} {place}", f"it is larger than {MAX_ITEM_BYTES // MB} MB")
         try:
             value = decoder.decode(item)
-            text = json.encode(value)
-            if always_tidy or _may_be_untidy(text):
-                value = decoder.decode(json.encode(_tidied(json.decode(text))))
+            # An editor's indents and escapes look untidy, but do not survive encoding.
+            if always_tidy or (_may_be_untidy(bytes(item)) and _may_be_untidy(json.encode(value))):
+                value = decoder.decode(json.encode(_tidied(json.decode(json.encode(value)))))
         except UnicodeDecodeError as error:
             raise Refusal(_why_unreadable(b"", error)) from None
         except msgspec.DecodeError as error:
             raise unsound(f"{noun} {place}", error) from None
         batch.append(value)
-        size += len(text)
+        size += len(item)
         if size >= _BYTES_A_TURN:
             yield batch
             batch, size = [], 0

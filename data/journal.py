@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import json
@@ -14,6 +15,8 @@ from rules.core.records import Record
 from rules.memory.undoing import UNDO
 
 _LAST = 1 << 62
+# Each name's topic is on a page of its own, so an entry that names more than this has its names filed together.
+_CROWD = 16
 
 
 class Told(NamedTuple):
@@ -31,6 +34,8 @@ def cast_topic(who: int) -> str:
 
 def topics(entry: Entry[Record]) -> set[str]:
     found = {cast_topic(who.id) for event in entry.events for who in event.cast.values()}
+    if len(found) > _CROWD:
+        found = {"*", *(f"*{entry.number}{name}" for name in found)}
     found.add(session_topic(entry.session))
     # "x" and a number marks the entry that voided it. A plain undo voids itself too, as it leaves nothing to undo.
     for number in entry.undoes:
@@ -47,10 +52,12 @@ async def entry(database: Database, campaign: int, number: int) -> Entry[Record]
 
 async def standing(database: Database, campaign: int, limit: int, since: int = 0) -> list[Entry[Record]]:
     """The newest entries from number `since` on that have not been undone, oldest first."""
-    sql = """SELECT body FROM journal WHERE campaign = ?1 AND number >= ?2
-             AND NOT EXISTS (SELECT 1 FROM topic WHERE campaign = ?1 AND topic = 'x' || journal.number)
-             ORDER BY number DESC LIMIT ?3"""
-    return [entry_decoder().decode(body) for (body,) in reversed(await database.read(sql, campaign, since, limit))]
+    sql = """SELECT CAST(group_concat(body, char(10)) AS BLOB) FROM (
+                 SELECT body FROM journal WHERE campaign = ?1 AND number >= ?2
+                 AND NOT EXISTS (SELECT 1 FROM topic WHERE campaign = ?1 AND topic = 'x' || journal.number)
+                 ORDER BY number DESC LIMIT ?3)"""
+    [(lines,)] = await database.read(sql, campaign, since, limit)
+    return sorted(entry_decoder().decode_lines(lines or b""), key=attrgetter("number"))
 
 
 async def stretch(
@@ -74,11 +81,16 @@ async def stretch(
                      AND EXISTS (SELECT 1 {of_session} AND number = found.number)"""
     wanted = [cast_topic(who) for who in about] or ([session_topic(session)] if session else [])
     if wanted:
+        in_crowd = """topic = '*' AND EXISTS (
+                          SELECT 1 FROM topic WHERE campaign = ?1 AND topic = '*' || found.number || wanted.value)"""
         # Each topic gives its own nearest few, so that none is read to its end.
+        nearest = " UNION ALL ".join(
+            f"""SELECT * FROM (SELECT number FROM topic AS found WHERE campaign = ?1 AND {filed} AND {within}
+                               ORDER BY number {order} LIMIT ?4)"""
+            for filed in ["topic = wanted.value", *[in_crowd] * bool(about)]
+        )
         within = f"""number IN (SELECT each.number FROM json_each(?5) AS wanted CROSS JOIN journal AS each
-                     WHERE each.campaign = ?1 AND each.number IN (
-                         SELECT number FROM topic AS found WHERE campaign = ?1 AND topic = wanted.value AND {within}
-                         ORDER BY number {order} LIMIT ?4))"""
+                                WHERE each.campaign = ?1 AND each.number IN ({nearest}))"""
     sql = f"""SELECT body, (SELECT undo.body FROM topic JOIN journal AS undo USING (campaign, number)
                             WHERE campaign = ?1 AND topic = 'x' || journal.number AND number != journal.number)
               FROM journal WHERE campaign = ?1 AND {within} ORDER BY number {order} LIMIT ?4"""

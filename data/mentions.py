@@ -15,7 +15,7 @@ class Mentions(NamedTuple):
     pairs: set[str]
 
     def together(self, one: int, other: int) -> bool:
-        return _joined(*sorted((one, other))) in self.pairs
+        return f"{min(one, other)} {max(one, other)}" in self.pairs
 
 
 def mention_topics(entry: Entry[Record]) -> set[str]:
@@ -25,7 +25,8 @@ def mention_topics(entry: Entry[Record]) -> set[str]:
         # What one player alone may read must leave no trace in what a GM is shown.
         if event.cast and not (event.routine or event.only_for):
             ids = sorted([who.id for who in event.cast.values()])[:_MOST_NAMES]
-            found.update(_prefix(entry.session) + _joined(*pair) for pair in combinations(ids, min(len(ids), 2)))
+            prefix = _prefix(entry.session)
+            found.update([f"{prefix}{low} {high}" for low, high in combinations(ids, 2)] or [f"{prefix}{ids[0]}"])
     return found
 
 
@@ -40,7 +41,3 @@ async def mentioned_since(database: Database, campaign: int, session: int) -> Me
 
 def _prefix(session: int) -> str:
     return f"m{session:07} "
-
-
-def _joined(*ids: int) -> str:
-    return " ".join(map(str, ids))

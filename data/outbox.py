@@ -10,15 +10,17 @@ from data.database import Database
 TROUBLE = "trouble"  # A notice's key is this, the recipient that refused a letter, and any detail.
 PATIENCE = 8  # A letter that has failed so often lets the others go first, in case the fault is its own.
 
+_WAITING = "SELECT id FROM outbox WHERE recipient = ?1 AND due IS NOT NULL"
+# Both searches stop at their first find, however many letters wait or have gone before.
 _NEXT = f"""
 SELECT id, campaign, revision, attempts, coalesce(channel, (
-           SELECT channel FROM outbox AS earlier
-           WHERE earlier.campaign = outbox.campaign AND earlier.recipient = ?1 AND earlier.channel IS NOT NULL
-           ORDER BY earlier.id DESC
+           SELECT channel FROM outbox AS earlier WHERE ?1 GLOB '@*' AND channel IS NOT NULL AND id IN (
+               SELECT id FROM outbox WHERE campaign = letter.campaign AND recipient = ?1
+           ) ORDER BY id DESC
        )), message, body
-FROM outbox WHERE id = (
-    SELECT id FROM outbox WHERE recipient = ?1 AND due IS NOT NULL ORDER BY attempts / {PATIENCE}, id LIMIT 1
-) AND EXISTS (SELECT 1 FROM outbox WHERE recipient = ?1 AND due <= ?2)
+FROM outbox AS letter WHERE id = coalesce(
+    ({_WAITING} AND attempts < {PATIENCE} ORDER BY id), ({_WAITING} ORDER BY attempts / {PATIENCE}, id)
+) AND EXISTS ({_WAITING} AND due <= ?2)
 """
 
 
@@ -43,7 +45,7 @@ class Parcel(NamedTuple):
     campaign: int
     revision: int
     attempts: int
-    channel: int | None  # Known once any letter has reached this recipient.
+    channel: int | None  # A DM's is known once any letter has reached that user.
     message: int | None
     letter: Letter
 

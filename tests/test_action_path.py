@@ -1,6 +1,8 @@
 """The promises that every action inherits."""
 
+import asyncio
 import re
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from bot.actions.action import TIMERS
 from bot.messages.text import COMMAND
 from cogs.chains import chains
 from data import campaigns, journal
+from data.commits import commit_of
 from rules.relationships.rolls import Roll
 from tests.support.table import HOUR
 
@@ -107,3 +110,12 @@ async def test_every_command_that_a_message_names_exists(server, package):
     sources = (Path(__file__).parent.parent / package).rglob("*.py")
     named = {name for source in sources for name in COMMAND.findall(source.read_text(encoding="utf-8"))}
     assert named - known <= {"command"}
+
+
+async def test_more_commits_at_once_than_one_statement_takes_are_all_written_but_a_bad_one(server):
+    committer, now = server.env.bot.campaigns.committer, datetime.now(UTC)
+    commits = [commit_of(number, now, long_calls={"key": "call"}) for number in range(200)]
+    commits[70] = commits[70]._replace(calls="not JSON")
+    outcomes = await asyncio.gather(*map(committer.write, commits), return_exceptions=True)
+    assert [number for number, fault in enumerate(outcomes) if fault] == [70]
+    assert await server.database.read("SELECT count(*) FROM long_call") == [(199,)]

@@ -38,15 +38,15 @@ async def perform(
         _react(act)
         fitted = fit(answer)
         stored = act.ledger.find(Campaign) is not None
-        entries = [_entry(act)] if stored and (act.events or act.changes) else []
+        entry = _entry(act) if stored and (act.events or act.changes) else None
         letters = _letters(act, ids) if stored and act.outgoing else []
     finally:
         act.unstage()
-    if entries or letters or ids.long_calls:
+    if entry or letters or ids.long_calls:
         changes = list(act.changes.values())
-        commit = commit_of(held.id, act.now, changes, entries, letters, ids.long_calls)
+        commit = commit_of(held.id, act.now, changes, entry, letters, ids.long_calls)
         await act.bot.campaigns.save(held, commit, changes)
-        held.last_entry += len(entries)
+        held.last_entry += bool(entry)
         ids.long_calls.clear()
         _wake(act, letters)
     return fitted
@@ -93,8 +93,9 @@ def _letters(act: Act, ids: ControlIds) -> list[Letter]:
 def _wake(act: Act, letters: list[Letter]) -> None:
     if letters:
         act.bot.courier.alarm.set(act.now)
-    for (kind, _), change in act.changes.items():
-        if kind is Archived:
-            act.bot.timers.alarm.set(act.now)
-        elif kind in TIMERS and change.after and change.after.due:
-            act.bot.timers.alarm.set(change.after.due)
+    timed = (change.after for (kind, _), change in act.changes.items() if kind in TIMERS)
+    dues = [due for record in timed if record and (due := record.due)]
+    if (Archived, ()) in act.changes:
+        dues.append(act.now)
+    if dues:
+        act.bot.timers.alarm.set(min(dues))

@@ -102,7 +102,7 @@ async def _open(act: Act, records: list[Record], last_entry: int) -> None:
         interaction=str(act.origin.interaction.id),
     )
     async with act.bot.campaigns.hold(act.campaign_id) as held:
-        await act.bot.campaigns.save(held, commit_of(held.id, now, changes, [entry]), changes)
+        await act.bot.campaigns.save(held, commit_of(held.id, now, changes, entry), changes)
         held.last_entry = entry.number
         act.bot.timers.alarm.set(now)
         try:

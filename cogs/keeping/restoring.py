@@ -13,7 +13,7 @@ from cogs.table.campaign import campaign, free_channel, permission_gaps
 from data.campaigns import Listing
 from rules.core.names import part_matches, whole_matches
 from rules.core.refusal import Refusal
-from rules.memory.moving import woken
+from rules.memory.moving import WAKING, woken
 from rules.table.campaign import Archived, Campaign, Link
 
 
@@ -67,7 +67,7 @@ async def _wake(act: Act) -> None:
         raise Refusal("That campaign is no longer waiting to be restored.")
     link, home = (None, act.origin.channel) if act.at_table else await free_channel(act, new=False)
     act.drop(Archived(), *(each for each in act.ledger.all(Link) if _is_gone(act, each.place)))
-    for record in list(act.ledger):
+    for record in [each for kind in WAKING for each in act.ledger.all(kind)]:
         if (awake := woken(record, home, act.now)) is not record:
             act.stage(type(record), record.key, awake)
     if link:

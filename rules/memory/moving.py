@@ -11,6 +11,7 @@ from rules.table.campaign import Archived, Campaign, Gm, Link
 from rules.table.schedule import Schedule, following, latest
 from rules.table.sessions import Reminder
 
+WAKING = (Campaign, Reminder, Schedule)  # All that `woken` changes.
 _LEFT_BEHIND = (Link, Gm, Archived)
 _BOUND = frozenset((*_LEFT_BEHIND, Campaign, Reminder))
 

@@ -133,6 +133,7 @@ async def _lengthen(play, first_of_session):
                 replace(next(originals), number=n, session=2 + (n - numbers.start) * between // len(numbers))
                 for n in batch
             ]
-            await campaigns.committer.write(commit_of(held.id, session.since, entries=entries))
+            commits = [commit_of(held.id, session.since, entry=entry) for entry in entries]
+            await asyncio.gather(*map(campaigns.committer.write, commits))
         later = Change(session, replace(session, number=between + 1))
         await campaigns.committer.write(commit_of(held.id, session.since, [later]))
