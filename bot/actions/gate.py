@@ -18,7 +18,6 @@ from bot.actions.action import ACTIONS, Action
 from bot.actions.amending import amended
 from bot.actions.drafts import Drafts
 from bot.actions.failures import failure_card, report
-from bot.actions.options import Option
 from bot.actions.origin import Origin, origin_of
 from bot.actions.pipeline import perform
 from bot.actions.replies import Reply, fitted, view
@@ -54,16 +53,14 @@ class Gate:
         else:
             await self._answer(origin, call, campaign)
 
-    async def suggest(
-        self, interaction: discord.Interaction, action: Action, option: Option, typed: str
-    ) -> Sequence[str]:
-        origin = origin_of(interaction)
+    async def suggest(self, interaction: discord.Interaction, call: Call, focused: str) -> Sequence[str]:
+        origin, action = origin_of(interaction), ACTIONS[call.action]
         try:
             campaign = self._campaign_for(origin, action)
             held = await self._bot.campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
-            act = Act(self._bot, held, Call(action.name, dict(iter(interaction.namespace))), origin)
+            act = Act(self._bot, held, call, origin)
             admit(act, action.access)
-            labels = option.suggest(act, tidy(typed))
+            labels = action.parameters[focused].option.suggest(act, tidy(str(call.options[focused])))
             return await labels if isinstance(labels, Awaitable) else labels
         except Refusal:
             return ()

@@ -70,10 +70,9 @@ async def defer(interaction: discord.Interaction, *, private: bool) -> bool:
 
 async def _at_once(interaction: discord.Interaction[Any], kind: Kind, reply: Reply) -> bool:
     express: Express | None = interaction.client.express
-    page = reply.pages[0]
-    if not express or reply.file or page.pings:
+    if not express or reply.file:
         return False
-    return await express.message(interaction, kind, page, private=reply.private)
+    return await express.message(interaction, kind, reply.pages[0], private=reply.private)
 
 
 async def _repeatable(request: Request) -> bool:

@@ -65,14 +65,8 @@ class Tree(app_commands.CommandTree["Bondkeeper"]):
     async def interaction_check(self, interaction: discord.Interaction[Bondkeeper], /) -> bool:
         """Answers every action here, and so spares discord.py converting options that nothing would read."""
         self.client.finish_before_closing()
-        if _invoked(interaction)[0] not in ACTIONS:
-            return True
         await _answer(interaction)
         return False
-
-    async def on_error(self, interaction: discord.Interaction[Bondkeeper], _: app_commands.AppCommandError, /) -> None:
-        """Only a command that Discord still offers, and the bot no longer has, comes here."""
-        await _refuse_stale(interaction)
 
 
 def _invoked(interaction: discord.Interaction[Any]) -> tuple[str, list[Json]]:
@@ -86,13 +80,13 @@ def _invoked(interaction: discord.Interaction[Any]) -> tuple[str, list[Json]]:
 
 async def _answer(interaction: discord.Interaction[Any]) -> None:
     gate, (name, options) = interaction.client.gate, _invoked(interaction)
-    action = ACTIONS[name]
+    action = ACTIONS.get(name)
     values = {option["name"]: option["value"] for option in options}
-    if not values.keys() <= action.parameters.keys():
+    if not action or not values.keys() <= action.parameters.keys():  # Discord offers what the bot no longer has.
         await _refuse_stale(interaction)
     elif interaction.type is discord.InteractionType.autocomplete:
         focused = next(option["name"] for option in options if option.get("focused"))
-        labels = await gate.suggest(interaction, action, action.parameters[focused].option, str(values[focused]))
+        labels = await gate.suggest(interaction, Call(name, values), focused)
         await responding.suggest(interaction, labels)
     else:
         for each in (option["name"] for option in options if option["type"] in _SENT_AS_IDS):

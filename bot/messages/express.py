@@ -25,10 +25,12 @@ class Express:
     async def message(
         self, interaction: discord.Interaction, kind: discord.InteractionResponseType, page: Page, *, private: bool
     ) -> bool:
-        """A page that has no file and pings nobody, as a new message or in place of the one pressed."""
+        """A page that has no file, as a new message or in place of the one pressed."""
         data: Json = {"embeds": [page.embed], "components": page.rows, "allowed_mentions": {"parse": []}}
+        if page.pings:
+            data["content"], data["allowed_mentions"]["users"] = page.mentions, page.pings
         if kind is discord.InteractionResponseType.message_update:
-            data["content"] = ""  # Or the pressed message would keep its mentions.
+            data.setdefault("content", "")  # Or the pressed message would keep its mentions.
         elif private:
             data["flags"] = _EPHEMERAL
         return await self._respond(interaction, kind, data)

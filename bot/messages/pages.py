@@ -36,6 +36,11 @@ class Page(Struct, omit_defaults=True):
     rows: list[Json] = []
     pings: Sequence[str] = ()
 
+    @property
+    def mentions(self) -> str:
+        """The text above the embed, since a mention inside one notifies nobody."""
+        return " ".join(f"<@{user}>" for user in self.pings)
+
 
 def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]

@@ -49,8 +49,8 @@ def sending(page: Page, file: File | None = None) -> Json:
     arguments: Json = {"embed": _Embed(page.embed)}
     if page.rows:
         arguments["view"] = _Rows(page.rows)
-    if page.pings:  # A mention inside an embed notifies nobody.
-        arguments["content"] = " ".join(f"<@{user}>" for user in page.pings)
+    if page.pings:
+        arguments["content"] = page.mentions
         arguments["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(user) for user in page.pings])
     if file:
         arguments["file"] = discord.File(BytesIO(file.content), file.name, description=file.alt_text or None)

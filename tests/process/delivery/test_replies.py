@@ -68,3 +68,19 @@ async def test_a_result_follows_a_button_press_whose_confirmation_was_lost(table
     reply = await table.press(table.ana, roll, "Withhold")
     await until(lambda: "Withheld" in reply.text)
     assert not table.inbox(table.ana)
+
+
+async def test_a_reply_calls_those_whom_it_is_meant_to(table):
+    [prompt] = (await table.does(table.gm, "session end")).messages
+    players = [str(user.id) for user in (table.ana, table.bo, table.cy)]
+    assert prompt.body["content"].split() == [f"<@{user}>" for user in players]
+    assert prompt.body["allowed_mentions"] == {"parse": [], "users": players}
+
+
+async def test_a_command_or_option_that_discord_still_offers_but_the_bot_lacks_is_refused(table, monkeypatch):
+    gone = {"name": "mood", "type": 3, "autocomplete": True}
+    stale = [{"id": "1", "name": name, "options": [gone]} for name in ("sheet", "retired")]
+    monkeypatch.setattr(table.discord, "commands", stale)
+    for command in ("sheet", "retired"):
+        assert "Reload Discord" in (await table.refused(table.ana, command, mood="grim")).text
+        assert not (await table.discord.complete(table.ana, table.channel, command, "mood")).choices
