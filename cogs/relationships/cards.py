@@ -2,7 +2,7 @@
 
 from bot.actions.act import Act
 from bot.messages.text import aside, bold, dice, die
-from rules.relationships.rolls import MEANINGS, Die, Result
+from rules.relationships.rolls import MEANINGS, Die, Result, Roll
 from rules.relationships.scores import MAX_SCORE, Relationship, Type
 
 MARKS = {Type.POSITIVE: "💚", Type.NEGATIVE: "💔", Type.COMPLICATED: "🌀"}
@@ -22,6 +22,10 @@ def result_lines(act: Act, result: Result) -> str:
     # Two meanings are too wide for one line of a phone.
     faces = ("\n> " if len(boons) > 1 else "\u2003").join([dice(result.faces, standing_out=MEANINGS), *boons])
     return f"{MARKS[result.type]} {bold(act.name(result.npc))} · {result.type}\n> {faces}"
+
+
+def faces_line(roll: Roll) -> str:
+    return dice(tuple(face for result in roll.results for face in result.faces), standing_out=MEANINGS)
 
 
 def die_line(act: Act, boon: Die) -> str:

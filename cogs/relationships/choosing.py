@@ -1,13 +1,15 @@
 """A roll's card, and the choice that follows it: withhold a die, or give all to the GM."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import control, timer
 from bot.messages.cards import Card, Colour, Control, Menu
+from bot.messages.pages import MENU
 from bot.messages.text import bold, moment, shorten
-from cogs.relationships.cards import die_line, result_lines
+from cogs.relationships.cards import die_line, faces_line, result_lines
 from rules.core.refusal import Refusal
 from rules.relationships import reserve, rolls
 from rules.relationships.rolls import MEANINGS, Die, Roll
@@ -20,10 +22,7 @@ def dice_card(act: Act, roll: Roll) -> Card:
     lines = [result_lines(act, result) for result in roll.results]
     boons = roll.boons
     if roll.pending and boons:
-        # Nothing edits the post when the time runs out, so this must still be true afterwards.
-        lines.append(
-            f"One 5 or 6 may be withheld for next session. The rest go to the GM.\nDeadline: {moment(roll.at)}"
-        )
+        lines.append(_invitation(roll))
     elif roll.pending:
         lines.append("No 5s or 6s. Confirm anyway, so that nobody can tell.")
     elif roll.kept is not None:
@@ -47,6 +46,21 @@ def sealed_card(act: Act, roll: Roll) -> Card:
     """All that anyone but its player sees of a hidden roll."""
     lines = [f"{bold(act.name(roll.pc))} has rolled in secret."]
     return Card(_title(act, roll), lines, [peek.button("See my dice", session=roll.session, pc=roll.pc)])
+
+
+def crowd_card(act: Act, title: str, made: Sequence[Roll]) -> Card:
+    """Many rolls in one post, a line each. A player's buttons come with their own dice."""
+    lines = [f"{bold(act.name(roll.pc))}: {'in secret' if roll.hidden else faces_line(roll)}" for roll in made]
+    choosing = [roll for roll in made if roll.pending]
+    if choosing:
+        lines += ["", _invitation(choosing[0])]
+    mine = peek.button("See my dice, and choose" if choosing else "See my dice", session=made[0].session)
+    return Card(title, lines, [mine.primary()], Colour.GOOD)
+
+
+def _invitation(roll: Roll) -> str:
+    """Nothing edits the post when the time runs out, so this must still be true afterwards."""
+    return f"One 5 or 6 may be withheld for next session. The rest go to the GM.\nDeadline: {moment(roll.at)}"
 
 
 def _title(act: Act, roll: Roll) -> str:
@@ -80,8 +94,18 @@ def _own_roll(act: Act, session: int, pc: int) -> Roll:
 
 
 @control("relationships.peek", Access.TABLE)
-def peek(act: Act, session: int, pc: int) -> Card:
-    return dice_card(act, _own_roll(act, session, pc))
+def peek(act: Act, session: int, pc: int | None = None) -> Card:
+    """With no PC, the presser's roll that waits for a choice, if one does."""
+    if pc:
+        return dice_card(act, _own_roll(act, session, pc))
+    mine = [roll for roll in act.ledger.all(Roll) if (roll.session, roll.player) == (session, act.user.id)]
+    if not mine:
+        raise Refusal(f"I hold no roll of yours for session {session}.")
+    shown = next((roll for roll in mine if roll.pending), mine[0])
+    card = dice_card(act, shown)
+    others = [peek.button(act.name(roll.pc), session=session, pc=roll.pc) for roll in mine[:MENU] if roll is not shown]
+    card.controls = [*card.controls, Menu("Your other characters' dice", others)]
+    return card
 
 
 @control("relationships.choose", Access.TABLE)

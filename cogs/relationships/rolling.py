@@ -11,7 +11,7 @@ from bot.actions.options import Flag, Number, Rolled
 from bot.messages.cards import Card, Offer
 from bot.messages.text import names
 from cogs.relationships import scores
-from cogs.relationships.choosing import dice_card, sealed_card
+from cogs.relationships.choosing import crowd_card, dice_card, sealed_card
 from cogs.table.sessions import stale_session_offer
 from rules.core.dice import Throw, thrown, typed_in
 from rules.core.refusal import Refusal
@@ -21,6 +21,8 @@ from rules.relationships.scores import relationships_of
 from rules.table.campaign import Secrecy
 from rules.table.cast import Character, characters_of
 from rules.table.creation import creation_finished
+
+MOST_POSTS = 8  # More would flood the channel, and trickle in while their players' time to choose ran.
 
 
 @command(Access.TABLE)
@@ -112,18 +114,29 @@ def _roll_for_all(act: Act, session: int) -> Card:
     if not waiting:
         raise Offer(f"Nobody present has a roll left for session {session}.", *stale_session_offer(act))
     withholders = rolls.open_withholders(act.ledger, session)
-    for pc in waiting:
-        card = _public_card(act, _roll(act, pc, session, None, withholders))
-        card.footer = f"By {act.user.name} (GM) for {pc.name}"
+    made = [_roll(act, pc, session, None, withholders) for pc in waiting]
+    title = f"Session {session}: everyone rolls"
+    if len(made) > MOST_POSTS:
+        card = crowd_card(act, title, made)
+        card.pings, card.footer = _choosers(act, made), f"By {act.user.name} (GM)"
+        return card
+    for roll in made:
+        card = _public_card(act, roll)
+        card.footer = f"By {act.user.name} (GM) for {act.name(roll.pc)}"
         act.post(card)
-    return Card(f"Session {session}: everyone rolls", [f"Rolling for {names(pc.name for pc in waiting)}."])
+    return Card(title, [f"Rolling for {names(pc.name for pc in waiting)}."])
 
 
 def _public_card(act: Act, roll: Roll) -> Card:
     card = sealed_card(act, roll) if roll.hidden else dice_card(act, roll)
-    if roll.pending and roll.player and roll.player != act.user.id:
-        card.pings = [roll.player]  # Their time to choose is running.
+    card.pings = _choosers(act, [roll])
     return card
+
+
+def _choosers(act: Act, made: list[Roll]) -> list[str]:
+    """The players whose time to choose is running, and who may not know it."""
+    players = dict.fromkeys(roll.player for roll in made if roll.pending)
+    return [player for player in players if player and player != act.user.id]
 
 
 def _roll(act: Act, pc: Character, session: int, rolled: str | None, withholders: set[str | None]) -> Roll:

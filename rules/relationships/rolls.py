@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
 from itertools import islice
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules.core.dice import Faces
@@ -76,7 +76,7 @@ class Roll(Record, frozen=True):
             yield "a player withheld two dice in one session"
 
 
-class Die(NamedTuple):
+class Die(Struct, frozen=True, gc=False):
     roll: Roll
     place: int
     result: Result
@@ -138,8 +138,8 @@ def given_up(roll: Roll, now: datetime) -> Roll:
 
 
 def still_to_roll(ledger: Ledger, session: int) -> list[Character]:
-    rollers = (pc for pc in present(ledger, session) if ledger.of(Relationship, pc.id))
-    return [pc for pc in rollers if not ledger.find(Roll, session, pc.id)]
+    unrolled = (pc for pc in present(ledger, session) if not ledger.find(Roll, session, pc.id))
+    return [pc for pc in unrolled if ledger.of(Relationship, pc.id)]
 
 
 def was_in_play(ledger: Ledger, pc: Character, session: int) -> bool:

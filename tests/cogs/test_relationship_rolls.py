@@ -218,3 +218,61 @@ class TestHiddenDice:
         await table.next_session()
         await table.wait(DAY)
         assert "Kinniki" in await table.bo.does("reserve spend")
+
+
+@pytest.fixture
+async def crowd(table):
+    """Ana, Bo, and seven more of Cy's, each with a relationship of their own."""
+    for number in range(7):
+        await table.cy.does("character create", name=f"Extra {number}")
+        await table.cy.does("relationship add", npc=f"Friend {number}", type="positive", character=f"Extra {number}")
+    table.load_dice(5, 2, 6, 1, 6, 5, 1, 2, 3, 4, 1)
+    return table
+
+
+async def test_a_crowd_rolls_in_one_post_that_calls_those_with_a_choice(crowd):
+    before = len(crowd.posts)
+    post = await crowd.gm.does("roll-relationships", everyone=True)
+    assert len(crowd.posts) == before + 1
+    assert "Ana: 5️⃣\u2002⚁ 2\u20026️⃣\nBo: ⚀ 1\nExtra 0: 6️⃣" in post
+    assert [user.id for user in post.messages[0].mentions] == [crowd.ana.id, crowd.cy.id]
+
+    mine = await crowd.ana.press(post, "See my dice")
+    assert mine.private
+    assert mine.labels == ["Withhold 5 · Parkinson", "Withhold 6 · Kinniki", "Give all to the GM"]
+    await crowd.ana.press(mine, "Withhold 6")
+    [report] = reports(crowd.gm)
+    assert "Parkinson" in report
+    assert "Kinniki" not in report
+    assert "No 5s or 6s this time" in await crowd.bo.press(post, "See my dice")
+    assert "no roll of yours" in await crowd.gm.press(post, "See my dice")
+
+
+async def test_a_player_reaches_each_of_their_rolls_in_a_crowd(crowd):
+    post = await crowd.gm.does("roll-relationships", everyone=True)
+    await crowd.cy.press(await crowd.cy.press(post, "See my dice"), "Give all")
+    second = await crowd.cy.press(post, "See my dice")
+    assert "Withhold 5 · Friend 1" in second.labels
+    assert "Friend 6" in await crowd.cy.press(second, "Extra 6")
+
+
+async def test_a_crowds_hidden_dice_stay_hidden(crowd):
+    await crowd.gm.does("campaign settings", dice="hidden")
+    post = await crowd.gm.does("roll-relationships", everyone=True)
+    assert post.text.count(": in secret") == 9
+    assert not set(post.text) & set("⚀⚁⚂⚃\u20e3")
+    assert len(post.messages[0].mentions) == 3
+    assert "Withhold 6 · Kinniki" in (await crowd.ana.press(post, "See my dice")).labels
+
+
+async def test_history_finds_one_names_part_in_a_crowds_roll(crowd):
+    await crowd.ana.does("npc add", name="Stranger")
+    await crowd.gm.does("roll-relationships", everyone=True)
+    await crowd.next_session()
+    for options in ({}, {"session": 1}):
+        told = await crowd.bo("history", about="Friend 3", **options)
+        assert told.text.count(" rolled ") == 1
+        assert "Extra 3 rolled the positive relationship with Friend 3 for session 1. · ⚁ 2" in told
+    assert "Extra 3 rolled" in await crowd.bo("npc show", npc="Friend 3")
+    assert "rolled" not in await crowd.bo("history", about="Friend 3", session=2)
+    assert "rolled" not in await crowd.bo("history", about="Stranger")
