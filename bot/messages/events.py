@@ -1,6 +1,8 @@
 """A journal event as a sentence."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
 from bot.messages.text import bold, escape
 from rules.core.fields import Mention
@@ -8,7 +10,8 @@ from rules.core.journal import Event
 from rules.core.ledger import Ledger
 from rules.table.cast import is_hidden, recalled
 
-_SLOT = re.compile(r"(\$[a-z][a-z0-9]*)")
+_SLOT = re.compile(r"\$([a-z][a-z0-9]*)")
+Markup = Callable[[str], str]
 
 
 def name_now(ledger: Ledger, mention: Mention, *, secrets: bool) -> str:
@@ -20,23 +23,34 @@ def name_now(ledger: Ledger, mention: Mention, *, secrets: bool) -> str:
 
 
 def sentence(ledger: Ledger, event: Event, *, secrets: bool) -> str:
-    parts = {slot: bold(name_now(ledger, who, secrets=secrets)) for slot, who in event.cast.items()}
-    parts |= {slot: bold(person.name) for slot, person in event.people.items()}
-    parts |= {slot: escape(words) for slot, words in event.quotes.items()}
     # The sentence is escaped too, since an imported one could say anything.
-    return _filled(escape(event.sentence), parts)
+    return _filled(ledger, event, secrets, name=bold, words=escape)
 
 
 def plain_sentence(ledger: Ledger, event: Event, *, secrets: bool) -> str:
-    parts = {slot: name_now(ledger, who, secrets=secrets) for slot, who in event.cast.items()}
-    parts |= {slot: person.name for slot, person in event.people.items()}
-    return _filled(event.sentence, parts | event.quotes)
+    return _filled(ledger, event, secrets, name=str, words=str)
 
 
-def _filled(words: str, parts: dict[str, str]) -> str:
-    pieces = _SLOT.split(words)
-    pieces[1::2] = [parts.get(slot[1:], slot) for slot in pieces[1::2]]
-    return "".join(pieces)
+def _filled(ledger: Ledger, event: Event, secrets: bool, *, name: Markup, words: Markup) -> str:
+    text, slots = _split(words(event.sentence))
+    for slot, following in slots:
+        if slot in event.quotes:
+            text += words(event.quotes[slot])
+        elif slot in event.people:
+            text += name(event.people[slot].name)
+        elif slot in event.cast:
+            text += name(name_now(ledger, event.cast[slot], secrets=secrets))
+        else:
+            text += f"${slot}"
+        text += following
+    return text
+
+
+@lru_cache(maxsize=1024)
+def _split(words: str) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """A sentence's opening, then each slot with the words that follow it."""
+    opening, *rest = _SLOT.split(words)
+    return opening, tuple(zip(rest[::2], rest[1::2], strict=True))
 
 
 def may_read(ledger: Ledger, event: Event, reader: str | None, *, secrets: bool) -> bool:

@@ -17,6 +17,7 @@ from bot.messages.events import may_read
 from bot.messages.text import bold, shorten
 from data import journal
 from rules.core.journal import Event
+from rules.core.ledger import Ledger
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
 from rules.memory.undoing import REACH, UNDO, Deed, is_overdue
@@ -24,6 +25,22 @@ from rules.memory.undoing import REACH, UNDO, Deed, is_overdue
 NEARBY = 8  # The latest change is nearly always among this many, so the rest need not be read.
 LINES_SHOWN = 10
 MAX_SENTENCE = 1000
+
+
+class _InReach:
+    """All that can be undone. The last reading is kept, since every letter typed asks again, and then the command."""
+
+    def __init__(self) -> None:
+        self._as_of: tuple[Ledger, int] | None = None  # A campaign gets a new ledger if its journal is rewritten.
+        self._entries: list[Deed] = []
+
+    async def read(self, act: Act) -> list[Deed]:
+        if self._as_of != (now := (act.ledger, act.number)):
+            self._entries, self._as_of = await _standing(act, REACH), now
+        return self._entries
+
+
+_IN_REACH = _InReach()
 
 
 class _Change(Option):
@@ -36,7 +53,7 @@ class _Change(Option):
         return value if isinstance(value, int) else tidy(str(value))
 
     async def suggest(self, act: Act, typed: str) -> Sequence[str]:
-        entries = await _standing(act, REACH if typed or not act.is_gm else 2 * MAX_SUGGESTIONS)
+        entries = await (_IN_REACH.read(act) if typed or not act.is_gm else _standing(act, 2 * MAX_SUGGESTIONS))
         return [label for _, label in islice(_matches(act, entries, typed), MAX_SUGGESTIONS)]
 
 
@@ -55,8 +72,8 @@ def _matches(act: Act, entries: Sequence[Deed], typed: str) -> Iterator[tuple[De
         if what := described(act, entry):
             # Gaps in the numbers would tell a player of entries that they cannot see.
             label = f"#{entry.number} {what}" if act.is_gm else what
-            short = shorten(label, MAX_LABEL)
-            if typed == short or all(word in label.casefold() for word in words):
+            short, folded = shorten(label, MAX_LABEL), label.casefold()
+            if typed == short or all(word in folded for word in words):
                 yield entry, short
 
 
@@ -72,7 +89,7 @@ async def _latest(act: Act) -> list[Deed]:
 async def _picked(act: Act, change: str | int) -> list[Deed]:
     numbered = re.match(r"#([0-9]{1,12})\b", change) if isinstance(change, str) and act.is_gm else None
     number = int(numbered[1]) if numbered else change if isinstance(change, int) else 0
-    entries = await _standing(act, REACH, number)
+    entries = await (_standing(act, REACH, number) if number else _IN_REACH.read(act))
     if number:
         found = [(entry, "") for entry in _choices(act, entries) if entry.number == number]
     else:

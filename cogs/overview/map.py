@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import command
@@ -10,7 +12,7 @@ from bot.actions.lookup import Among, cast
 from bot.messages.cards import Card, File, Later
 from bot.messages.text import counted, shorten
 from cogs.overview import drawing
-from cogs.overview.wording import end_name, strongest_first, tie_line, ties_in
+from cogs.overview.wording import end_name, strongest_first, tie_line
 from rules.core.records import Tie
 from rules.core.refusal import Refusal
 from rules.table.cast import Figure, figure
@@ -29,7 +31,7 @@ def map_(
 ) -> Later:
     """See a picture of who is tied to whom."""
     known = {None, *(who.id for who in cast(act))}
-    ties = strongest_first(tie for tie in ties_in(act.ledger) if tie.target in known and tie.source in known)
+    ties = strongest_first(tie for tie in act.ledger.ties() if tie.target in known and tie.source in known)
     if focus:
         ties = _around(focus.id, ties)
     if not ties:
@@ -42,7 +44,7 @@ def map_(
     title = f"Around {focus.name}" if focus else f"{act.campaign.name}: who is tied to whom"
     # Words on the lines would hide the lines, so a few ties are spelled out beside the picture.
     few = [tie for tie in shown if not focus or focus.id in _ends(tie)]
-    lines = [tie_line(act, tie._replace(note="")) for tie in few] if len(few) <= MAX_SPELLED_OUT else []
+    lines = [tie_line(act, replace(tie, note="")) for tie in few] if len(few) <= MAX_SPELLED_OUT else []
     if len(shown) < len(ties):
         closer = "" if focus else " For a closer look, give `/map` a focus."
         lines.append(f"Showing {len(shown)} of {len(ties)} ties: the strongest, and others among those names.{closer}")

@@ -155,6 +155,6 @@ def _check_name(act: Act, npc: Npc) -> None:
 def list_(act: Act, kind: Annotated[Kind | None, Pick("Just one kind")] = None) -> Card:
     """See the cast."""
     found = sorted((npc for npc in npcs(act) if kind in (None, npc.kind)), key=lambda npc: fold(npc.name))
-    ties = Counter(tie.target for tie in ties_in(act.ledger))
+    ties = Counter(tie.target for tie in act.ledger.ties())
     lines = [_line(npc) + f" · {counted(ties[npc.id], 'tie')}" * (npc.id in ties) for npc in found]
     return Card(f"{act.campaign.name}: the cast", lines or ["Nobody yet. Add one with `/npc add`."], shareable=True)

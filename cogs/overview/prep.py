@@ -9,7 +9,7 @@ from bot.actions.failures import report
 from bot.actions.pipeline import unprompted
 from bot.messages.cards import Card, Colour
 from bot.messages.text import shorten
-from cogs.overview.wording import Section, sections, strongest_first, tie_line, ties_in
+from cogs.overview.wording import Section, sections, strongest_first, tie_line
 from cogs.table.sessions import session as session_group
 from data.mentions import mentioned_since
 from rules.core.records import Tie
@@ -87,4 +87,4 @@ async def _quiet_ties(act: Act) -> list[Tie]:
             return tie.target in unheard_of and (tie.source is None or tie.source in playing)
         return tie.source in playing and not mentions.together(tie.source, tie.target)
 
-    return list(filter(is_quiet, ties_in(act.ledger)))
+    return list(filter(is_quiet, act.ledger.ties()))

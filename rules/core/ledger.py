@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from rules.core.fields import Value
-from rules.core.records import Key, Record
+from rules.core.records import Key, Record, Tie
 
 R = TypeVar("R", bound=Record)
 Shelf = dict[Key, Any]
@@ -29,11 +29,11 @@ class Change(Value, Generic[R], frozen=True):
 class Ledger:
     """Records by type and key, and by whom they refer to. Every listing is in key order."""
 
-    __slots__ = ("_listings", "_shelves", "_ties")
+    __slots__ = ("_listings", "_referring", "_shelves")
 
     def __init__(self, records: Iterable[Record] = ()) -> None:
         self._shelves: dict[type[Record], Shelf] = {}
-        self._ties: dict[tuple[type[Record], int], Shelf] = {}
+        self._referring: dict[tuple[type[Record], int], Shelf] = {}
         self._listings: dict[type[Record], tuple[Any, ...]] = {}
         for record in records:
             self._add(record)
@@ -62,11 +62,15 @@ class Ledger:
 
     def of(self, kind: type[R], who: int) -> list[R]:
         """The records of one type that refer to a PC or NPC."""
-        return _in_order(self._ties.get((kind, who)))
+        return _in_order(self._referring.get((kind, who)))
 
     def about(self, who: int) -> list[Record]:
         """The records of every type that refer to a PC or NPC."""
         return [record for kind in self._kinds() for record in self.of(kind, who)]
+
+    def ties(self) -> list[Tie]:
+        kinds = [kind for kind in self._kinds() if kind.tie is not Record.tie]
+        return [tie for kind in kinds for record in self.all(kind) if (tie := record.tie())]
 
     def apply(self, change: Change[Any]) -> None:
         """Only the action path calls this, so that memory never differs from the database."""
@@ -84,14 +88,14 @@ class Ledger:
         self._listings.pop(kind, None)
         self._shelves.setdefault(kind, {})[key] = record
         for who in record.refers_to:
-            self._ties.setdefault((kind, who), {})[key] = record
+            self._referring.setdefault((kind, who), {})[key] = record
 
     def _remove(self, record: Record) -> None:
         kind, key = type(record), record.key
         self._listings.pop(kind, None)
         del self._shelves[kind][key]
         for who in record.refers_to:
-            self._ties[kind, who].pop(key, None)
+            self._referring[kind, who].pop(key, None)
 
 
 def _in_order(shelf: Shelf | None) -> list[Any]:

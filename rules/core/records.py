@@ -9,7 +9,7 @@ from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from rules.core.fields import Value
 
@@ -26,7 +26,7 @@ class Tone(Enum):
     NEUTRAL = auto()
 
 
-class Tie(NamedTuple):
+class Tie(Struct, frozen=True, gc=False):
     """A record seen as a line between two names."""
 
     source: int | None  # None is the whole party.

@@ -1,7 +1,7 @@
 """What must hold of any campaign. Undo, import and `bondkeeper check` all ask here."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from rules.core.ledger import Ledger
@@ -24,7 +24,7 @@ def faults(ledger: Ledger, among: Sequence[Record] | None = None) -> Iterator[st
     for kind in kinds:
         yield from _excess(ledger, kind)
     if any(isinstance(record, Figure) for record in records):
-        yield from _clashes((*ledger.all(Character), *ledger.all(Npc)))
+        yield from _clashes(ledger)
     # A record's own invariants may look up whomever any record refers to.
     dangling = [fault for record in records for fault in _dangling(ledger, record)]
     yield from dangling or (fault for record in records for fault in record.faults(ledger))
@@ -43,15 +43,11 @@ def _excess(ledger: Ledger, kind: type[Record]) -> Iterator[str]:
         yield f"a campaign holds up to {most:,} {plural}"
 
 
-def _clashes(cast: Iterable[Figure]) -> Iterator[str]:
-    ids: set[int] = set()
-    names: set[tuple[str, bool]] = set()
-    for who in cast:
-        name = (fold(who.name), is_hidden(who))
-        if who.id in ids or name in names:
-            yield "two of the cast share a name or an id"
-        ids.add(who.id)
-        names.add(name)
+def _clashes(ledger: Ledger) -> Iterator[str]:
+    cast: tuple[Figure, ...] = (*ledger.all(Character), *ledger.all(Npc))
+    names = {(fold(who.name), is_hidden(who)) for who in cast}
+    if len(names) < len(cast) or any(ledger.find(Npc, pc.id) for pc in ledger.all(Character)):
+        yield "two of the cast share a name or an id"
 
 
 def _dangling(ledger: Ledger, record: Record) -> Iterator[str]:

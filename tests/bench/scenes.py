@@ -5,7 +5,7 @@ from bot.messages.control_ids import ControlIds
 from rules.table.sessions import OUT_OF_DATE
 from tests.bench import mechanics
 from tests.bench.generating import closing_rolls
-from tests.bench.play import Seat
+from tests.bench.play import AUTOCOMPLETE, Key, Seat
 
 
 async def characters(play):
@@ -13,7 +13,11 @@ async def characters(play):
     await me("character create", name=new)
     await me("character switch", name=pc.name)
     await me("undo")
-    await gm("undo", "searched", change=f"{new} joined")
+    words = f"{new} joined"
+    await play.timed(
+        Key("undo", AUTOCOMPLETE, "searched"), play.stage.complete(gm.user, gm.channel, "undo", "change", change=words)
+    )
+    await gm("undo", "searched", change=words)
     for name in (new, pc.name):
         await me("character rename", name=name)
     await gm("character ready", character=pc.name, reopen=True)

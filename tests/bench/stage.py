@@ -6,6 +6,7 @@ import shutil
 import sys
 import time
 from itertools import islice
+from pathlib import Path
 
 from data import backups
 from tests.loopback import Discord
@@ -29,10 +30,15 @@ class Stage(Discord):
     async def at_rest(self):
         """Wait for the bot to finish what an action left it to do, such as posts, and return its CPU seconds."""
         before, now = None, self.cpu()
-        while now != before:
+        while now != before or self._is_working():
             await asyncio.sleep(0.001)
             before, now = now, self.cpu()
         return now
+
+    def _is_working(self):
+        """The CPU clock stands still for a thread that waits for the disk, and between the ticks of one that runs."""
+        states = Path(f"/proc/{self.process.pid}/task").glob("*/stat")
+        return any(each.read_text().rpartition(") ")[2][0] in "RD" for each in states)
 
     def bare_sync(self):
         """Seconds for the disk alone to keep as much as a small commit writes."""

@@ -329,3 +329,29 @@ async def test_a_lapse_does_not_stand_in_the_way_of_a_change_made_meanwhile(tabl
     await table.ana.does("relationship adjust", npc="Mara", change=1)
     await table.wait(HOUR)
     assert "1 → 2" in await table.ana.does("undo")
+
+
+async def test_a_search_sees_what_was_done_since_the_last_one(table):
+    await relate(table.ana)
+    assert await pick(table.gm, "Mara")
+    await relate(table.bo)
+    assert "more than one" in await table.gm.refused("undo", change="Mara")
+
+
+async def test_a_search_never_shows_another_campaigns_changes(table):
+    other = table.guild.create_text_channel("other")
+    await table.gm.does("campaign create", name="Blue", where=other)
+    for name in ("One", "Two", "Three"):
+        await table.gm.does("npc add", name=name, where=other)
+    assert await pick(table.gm, "Cyrus")
+    assert await table.gm.suggestions("undo", "change", "Cyrus", where=other) == []
+
+
+async def test_a_search_does_not_bring_back_what_was_forgotten_since_the_last_one(table):
+    await table.gm.does("npc add", name="Duke")
+    await relate(table.ana, "Duke", note="owes me a horse")
+    await table.gm.does("relationship remove", npc="Duke", character="Ana")
+    words = (await table.gm.suggestions("undo", "change", "Duke"))[0].split()[0]
+    await table.ana.press(await table.ana("forget-me"), "Forget me")
+    await table.gm.does("undo", change=f"Duke {words}")
+    assert "horse" not in repr(await table.records())
