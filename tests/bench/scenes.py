@@ -6,6 +6,7 @@ from rules.table.sessions import OUT_OF_DATE
 from tests.bench import mechanics
 from tests.bench.generating import closing_rolls
 from tests.bench.play import AUTOCOMPLETE, Key, Seat
+from tests.loopback.table import caught_up
 
 
 async def characters(play):
@@ -111,14 +112,16 @@ async def refused_form(play):
 
 
 async def full_house(play):
-    """What grows with the party. Its posts go out for a long while after, so it is played apart from the rest."""
+    """What grows with the party. A session's messages are paced, so each step waits for those of the one before."""
     gm, case = play.gm, "everyone"
     await play.next_session()
     await closing_rolls(play, case)
+    await caught_up(play.stage)
     await gm.press(await gm("session report", case), "relationships.weave", case)
     await gm("session prep", case)
     await gm("session end", case)
     await play.start_session()
+    await caught_up(play.stage)
     await gm("reliance rest", case, everyone=True)
     await gm("roll-relationships", "all at once", everyone=True)
 

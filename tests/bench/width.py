@@ -2,9 +2,13 @@
 
 import gc
 import inspect
-from collections import defaultdict
+import time
+from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
+from itertools import product
 from statistics import median
+
+import psutil
 
 from bot.actions.action import ACTIONS, Group
 from bot.messages.pages import chunks
@@ -16,7 +20,11 @@ from tests.bench.jobs import JOBS, Neighbour, run_jobs
 from tests.bench.play import AUTOCOMPLETE, BUTTON, COMMAND, FORM, QUESTION, Key
 from tests.bench.scenes import SCENES, full_house
 
+BILL = (SCENES, (full_house,))
 STINT = 25  # Rounds, after which the campaign is put back, so that playing does not make a small one large.
+MOST_STOLEN = 0.005  # Of the cores' time. A virtual machine's host takes it in pauses of some milliseconds.
+MOST_TRIES = 3  # Times the rounds that were asked for.
+SLOWEST_SHOWN = 8
 COLUMNS = ("p50", "p99", "p99 in bot", "CPU")
 ALWAYS_ASK = {"npc remove", "campaign delete", "forget-me"}  # A button then does the work.
 
@@ -39,12 +47,19 @@ def is_job(key):
     return key.action in JOBS and key.way != AUTOCOMPLETE and key.case not in (QUESTION, "a new campaign")
 
 
+def stolen_seconds():
+    """For how long, on average, the host has kept each core from running. It is 0 on a machine of one's own."""
+    return getattr(psutil.cpu_times(), "steal", 0) / psutil.cpu_count()
+
+
 class Timings:
     """All that is measured on one campaign."""
 
     def __init__(self, play):
         self.play, self.neighbour = play, Neighbour(play.stage)
         self.samples, self.cold, self.syncs = defaultdict(list), [], []
+        self.calm = defaultdict(list)  # The samples from rounds that the host left alone.
+        self.calm_rounds = Counter()
         self.resident = self.too_large = None
 
     def untimed(self, rounds, jobs):
@@ -73,11 +88,17 @@ class Timings:
 
     async def round(self, scenes, *, counted=True):
         play = self.play
-        play.record(self.samples if counted else None)
+        taken, began, stolen = play.record(), time.monotonic(), stolen_seconds()
         play.turn_to(play.cast.chance.choice(play.cast.pcs))
         for scene in scenes:
             await scene(play)
             self.syncs.append(play.stage.bare_sync() * 1e3)
+        if counted:
+            is_calm = stolen_seconds() - stolen <= MOST_STOLEN * (time.monotonic() - began)
+            self.calm_rounds[scenes] += is_calm
+            for key, samples in taken.items():
+                self.samples[key] += samples
+                self.calm[key] += samples * is_calm
         play.stage.let_go()
         gc.collect()
 
@@ -89,18 +110,22 @@ class Timings:
         self.too_large = await run_jobs(self.play, self.neighbour)
 
 
-async def measure(sizes, seed, rounds, jobs):
-    """The campaigns take turns, each in a process of its own, so that a busy moment slows them alike."""
+async def measure(sizes, seed, rounds, jobs, tries=1):
+    """The campaigns take turns, each in a process of its own, so that a busy moment slows them alike.
+
+    With more `tries`, it plays on until so many `rounds` have been calm, or it has played that many times as many.
+    """
     async with AsyncExitStack() as stack:
         timings = [Timings(await stack.enter_async_context(generated(size, seed))) for size in sizes]
-        for stint in chunks(range(rounds), STINT):
+        for stint in chunks(range(rounds * tries), STINT):
+            if all(each.calm_rounds[scenes] >= rounds for each in timings for scenes in BILL):
+                break
             for each in timings:
                 await each.restart()
                 await each.round(SCENES, counted=False)
-            for scenes in (SCENES, [full_house]):
-                for _ in stint:
-                    for each in timings:
-                        await each.round(scenes)
+            for scenes, _, each in product(BILL, stint, timings):
+                if each.calm_rounds[scenes] < rounds:
+                    await each.round(scenes)
             for each in timings:
                 each.resident = each.play.stage.resident()
                 await each.play.stage.stop()
@@ -112,21 +137,13 @@ async def measure(sizes, seed, rounds, jobs):
 
 
 async def width(seed, rounds, jobs):
-    small, large = both = await measure((SMALL, LARGE), seed, rounds, jobs)
+    small, large = both = await measure((SMALL, LARGE), seed, rounds, jobs, MOST_TRIES)
     if untimed := small.untimed(rounds, jobs) + large.untimed(rounds, jobs):
         raise SystemExit(f"Too few successes to time: {', '.join(dict.fromkeys(untimed))}.")
     heading(f"Width: ms from sending to the answer, over at least {rounds} successes each")
     keys = _compared(small, large)
     for each in both:
-        inside, whole = ({key: ms(key, 99) for key in keys} for ms in (each.in_bot_ms, each.ms))
-        against(f"worst p99 in the bot when {each.play.size.name}, ms", max(inside.values()), at_most=5)
-        for name, p99s in (("in the bot", inside), ("from sending", whole)):
-            slow = sum(p99 >= 5 for p99 in p99s.values())
-            print(
-                f"{'':8}{name}: the median p99 is {median(p99s.values()):.2f}, and {slow} of {len(keys)} are 5 or over"
-            )
-        for key in (key for key in keys if inside[key] >= 5):
-            print(f"{'':12}{key}: p50 {each.in_bot_ms(key, 50):.2f}, p99 {inside[key]:.2f} in the bot")
+        _print_tails(each, keys, rounds)
     syncs = small.syncs + large.syncs
     print(
         f"{'':8}a bare write and sync between scenes: p50 {percentile(syncs, 50):.2f}, p99 {percentile(syncs, 99):.2f}"
@@ -146,6 +163,22 @@ async def growth(seed, rounds, jobs):
     against("tenfold ÷ large for the cold first command", median(tenfold.cold) / median(large.cold), at_most=10)
     memory = f"tenfold ÷ large in resident MiB, {tenfold.resident:.0f} ÷ {large.resident:.0f}"
     against(memory, tenfold.resident / large.resident, at_most=10)
+
+
+def _print_tails(timings, keys, rounds):
+    calm = min(timings.calm_rounds[scenes] for scenes in BILL)
+    for which, samples in {"all rounds": timings.samples, f"{calm} calm rounds": timings.calm}.items():
+        if not all(samples[key] for key in keys):
+            print(f"{'':8}The host left no round alone, of {rounds * MOST_TRIES}.")
+            continue
+        inside = {key: [sample.in_bot * 1e3 for sample in samples[key]] for key in keys}
+        p99s = {key: percentile(times, 99) for key, times in inside.items()}
+        against(f"worst p99 in the bot, {timings.play.size.name}, over {which}, ms", max(p99s.values()), at_most=5)
+        whole = median(percentile([sample.seconds * 1e3 for sample in samples[key]], 99) for key in keys)
+        print(f"{'':8}the median p99 is {median(p99s.values()):.2f} in the bot, and {whole:.2f} from sending")
+        print(f"{'':8}{sum(p99 >= 5 for p99 in p99s.values())} of {len(keys)} are 5 or over in the bot. The slowest:")
+        for key in sorted(keys, key=p99s.get, reverse=True)[:SLOWEST_SHOWN]:
+            print(f"{'':12}{key}: p50 {median(inside[key]):.2f}, p99 {p99s[key]:.2f}, of {len(inside[key])}")
 
 
 def _is_on_one_pc(key):
