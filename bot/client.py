@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot import garbage
 from bot.actions.gate import Gate
 from bot.actions.slash import Tree
 from bot.cog import Cog, Mechanic
@@ -69,7 +70,7 @@ class Bondkeeper(commands.AutoShardedBot):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        self.finish_before_closing()
+        self.begin_answer()
         await self.gate.control(interaction)
 
     async def on_connect(self) -> None:
@@ -78,9 +79,11 @@ class Bondkeeper(commands.AutoShardedBot):
     async def on_resumed(self) -> None:
         self._catch_up(*self.chores)
 
-    def finish_before_closing(self) -> None:
-        """Have `close` wait for the calling task."""
+    def begin_answer(self) -> None:
+        """Have `close` wait for the calling task, and tidy up after it if nobody else is waiting."""
         if task := asyncio.current_task():
+            if not self._in_flight and garbage.has_piled_up():
+                task.add_done_callback(garbage.collect)
             self._in_flight.add(task)
 
     async def close(self) -> None:

@@ -64,7 +64,7 @@ def slash_command(declared: Action | Group) -> _Command | app_commands.Group:
 class Tree(app_commands.CommandTree["Bondkeeper"]):
     async def interaction_check(self, interaction: discord.Interaction[Bondkeeper], /) -> bool:
         """Answers every action here, and so spares discord.py converting options that nothing would read."""
-        self.client.finish_before_closing()
+        self.client.begin_answer()
         await _answer(interaction)
         return False
 
