@@ -11,7 +11,7 @@ TROUBLE = "trouble"  # A notice's key is this, the recipient that refused a lett
 PATIENCE = 8  # A letter that has failed so often lets the others go first, in case the fault is its own.
 
 _WAITING = "SELECT id FROM outbox WHERE recipient = ?1 AND due IS NOT NULL"
-# Both searches stop at their first find, however many letters wait or have gone before.
+# Each search reads as few letters as it can, since hundreds may wait or have gone before.
 _NEXT = f"""
 SELECT id, campaign, revision, attempts, coalesce(channel, (
            SELECT channel FROM outbox AS earlier WHERE ?1 GLOB '@*' AND channel IS NOT NULL AND id IN (

@@ -15,7 +15,7 @@ from bot.messages.cards import Button, Call, Card, Colour, Offer
 from bot.messages.chronicle import entry_lines
 from bot.messages.text import bold, counted, escape, listed
 from cogs.overview.map import map_
-from cogs.overview.wording import described, sections, strongest_first, tie_line, ties_in
+from cogs.overview.wording import described, sections, strongest_first, tie_line
 from data import journal
 from rules.core.names import fold
 from rules.core.records import Record
@@ -70,7 +70,7 @@ def add(
 @npc_group.command(Access.TABLE)
 async def show(act: Act, npc: KnownNpc) -> Card:
     """See every tie to an NPC, and what has happened with them lately."""
-    ties = [tie_line(act, tie, about=npc.id) for tie in strongest_first(ties_in(act.ledger.about(npc.id)))]
+    ties = [tie_line(act, tie, about=npc.id) for tie in strongest_first(act.ledger.ties(npc.id))]
     lines = sections(
         [
             ("🔒 **For GMs only**", [escape(npc.note)] if npc.note and act.sees_secrets else []),

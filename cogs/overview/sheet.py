@@ -6,14 +6,14 @@ from bot.actions.action import command
 from bot.actions.lookup import Watching
 from bot.messages.cards import Card
 from cogs.overview.map import map_
-from cogs.overview.wording import sections, strongest_first, tie_line, ties_in
+from cogs.overview.wording import sections, strongest_first, tie_line
 from rules.table.campaign import Player
 
 
 @command(Access.TABLE)
 def sheet(act: Act, character: Watching) -> Card:
     """See everything that a character has."""
-    inward = (tie for tie in ties_in(act.ledger.about(character.id)) if tie.target == character.id and not tie.mutual)
+    inward = (tie for tie in act.ledger.ties(character.id) if tie.target == character.id and not tie.mutual)
     lines = sections(
         [
             *((mechanic.heading, mechanic.sheet(act, character)) for mechanic in act.bot.mechanics),

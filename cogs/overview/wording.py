@@ -1,7 +1,7 @@
 """How ties and sections read, whichever mechanic they come from."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.actions.act import Act
 from bot.messages.text import aside, bold, escape
@@ -17,10 +17,6 @@ Section = tuple[str, Sequence[str]]
 def sections(parts: Iterable[Section]) -> list[str]:
     """Each heading with its lines, leaving out those that have none."""
     return [line for heading, lines in parts if lines for line in (GAP, heading, *lines)][1:]
-
-
-def ties_in(records: Iterable[Record]) -> Iterator[Tie]:
-    return (tie for record in records if (tie := record.tie()))
 
 
 def strongest_first(ties: Iterable[Tie]) -> list[Tie]:

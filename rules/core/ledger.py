@@ -68,9 +68,11 @@ class Ledger:
         """The records of every type that refer to a PC or NPC."""
         return [record for kind in self._kinds() for record in self.of(kind, who)]
 
-    def ties(self) -> list[Tie]:
+    def ties(self, about: int | None = None) -> list[Tie]:
+        """All of them, or those of one PC or NPC."""
         kinds = [kind for kind in self._kinds() if kind.tie is not Record.tie]
-        return [tie for kind in kinds for record in self.all(kind) if (tie := record.tie())]
+        listings = [self.all(kind) if about is None else self.of(kind, about) for kind in kinds]
+        return [tie for listing in listings for record in listing if (tie := record.tie())]
 
     def apply(self, change: Change[Any]) -> None:
         """Only the action path calls this, so that memory never differs from the database."""
