@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from data.database import Database
+from data.database import Database, is_locked_out
 from data.journal import topics
 from data.outbox import Letter
 from rules.core.journal import Entry
@@ -104,9 +104,8 @@ class Committer:
         try:
             await self._database.write(writing(len(batch)), *[column for commit, _ in batch for column in commit])
         except Exception as error:
-            locked = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY  # Each would wait in turn.
             for commit, done in batch:
-                if len(batch) > 1 and not locked:
+                if len(batch) > 1 and not is_locked_out(error):  # Each would wait in turn.
                     await self._write([(commit, done)])
                 elif not done.done():
                     done.set_exception(error)

@@ -39,18 +39,19 @@ class Database:
         self._writer, self._reader = writer, reader
         # Tasks that share a connection share its transaction, so they take turns.
         self._writing = asyncio.Lock()
+        self._locked_out: Exception | None = None
 
     async def read(self, sql: str, *values: object) -> list[Any]:
         return list(await self._reader.execute_fetchall(sql, values))
 
     async def write(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, which is on disk when this returns."""
-        async with self._writing:
+        async with self._turn():
             return list(await self._writer.execute_fetchall(sql, values))
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
-        async with self._writing:
+        async with self._turn():
             try:
                 await self._writer.execute("BEGIN IMMEDIATE")
                 yield self._writer
@@ -58,6 +59,24 @@ class Database:
             except BaseException:
                 await self._writer.rollback()
                 raise
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """If another program holds the file, all who are queued give up together, rather than each wait in turn."""
+        known = self._locked_out
+        async with self._writing:
+            if self._locked_out and self._locked_out is not known:
+                raise self._locked_out
+            try:
+                yield
+            except StorageError as error:
+                if is_locked_out(error):
+                    self._locked_out = error
+                raise
+
+
+def is_locked_out(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
 
 
 @asynccontextmanager

@@ -30,7 +30,7 @@ FORMS = {scene.action: (scene.before, *scene.steps) for scene in SCENES if isins
             "Add a relationship",
             {"npc": "Osk", "type": "positive"},
         ),
-        ("strain score", (ana("reliance rest"),), "ana", "Type in", {}),
+        ("strain score", (ana("reliance rest"),), "ana", "Type in", {"value": "12"}),
         ("motivation add", DRIVEN, "ana", "Add another", {"name": "Honour", "kind": "major"}),
         ("favor know-a-guy", (), "ana", "Know a Guy", {"npc": "Wren", "service": NOTE}),
         ("favor call-in", (), "ana", "Call in a Favor", {}),

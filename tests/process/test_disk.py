@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
+from data.database import open_database
 from tests.loopback.table import Table, caught_up, query, until
 from tests.process.audit import Audit
 from tests.process.playing import HOUR, MINUTE, REMINDER, REPORT, attempts, give_a_six, later, sends_to
@@ -95,3 +96,18 @@ async def test_a_database_that_another_program_has_locked_is_refused_in_time(dis
         intruder.execute("BEGIN IMMEDIATE")
         await asyncio.gather(*(table.refused(table.gm, "session start") for table in tables))
     await asyncio.gather(*(table.does(table.gm, "session start") for table in tables))
+
+
+async def test_queued_writes_wait_for_a_locked_database_once_between_them(tmp_path):
+    sql = "INSERT INTO memo VALUES (?, '')"
+    async with open_database(tmp_path / "bot.db") as database:
+        with closing(sqlite3.connect(database.path)) as intruder:
+            intruder.execute("BEGIN IMMEDIATE")
+            first, *rest = [asyncio.create_task(database.write(sql, key)) for key in "abc"]
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                await first
+        for write in rest:  # Had they begun waits of their own, they would now get through.
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                await write
+        await database.write(sql, "d")
+        assert await database.read("SELECT key FROM memo") == [("d",)]
