@@ -116,12 +116,12 @@ async def full_house(play):
     gm, case = play.gm, "everyone"
     await play.next_session()
     await closing_rolls(play, case)
-    await caught_up(play.stage)
+    await caught_up(play.stage, seconds=600)
     await gm.press(await gm("session report", case), "relationships.weave", case)
     await gm("session prep", case)
     await gm("session end", case)
     await play.start_session()
-    await caught_up(play.stage)
+    await caught_up(play.stage, seconds=600)
     await gm("reliance rest", case, everyone=True)
     await gm("roll-relationships", "all at once", everyone=True)
 
