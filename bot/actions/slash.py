@@ -65,8 +65,14 @@ class Tree(app_commands.CommandTree["Bondkeeper"]):
     async def interaction_check(self, interaction: discord.Interaction[Bondkeeper], /) -> bool:
         """Answers every action here, and so spares discord.py converting options that nothing would read."""
         self.client.begin_answer()
+        if _invoked(interaction)[0] not in ACTIONS:  # The demo has a plain command of its own.
+            return True
         await _answer(interaction)
         return False
+
+    async def on_error(self, interaction: discord.Interaction[Bondkeeper], _: app_commands.AppCommandError, /) -> None:
+        """Only a command that Discord still offers, and the bot no longer has, comes here."""
+        await _refuse_stale(interaction)
 
 
 def _invoked(interaction: discord.Interaction[Any]) -> tuple[str, list[Json]]:
@@ -80,9 +86,9 @@ def _invoked(interaction: discord.Interaction[Any]) -> tuple[str, list[Json]]:
 
 async def _answer(interaction: discord.Interaction[Any]) -> None:
     gate, (name, options) = interaction.client.gate, _invoked(interaction)
-    action = ACTIONS.get(name)
+    action = ACTIONS[name]
     values = {option["name"]: option["value"] for option in options}
-    if not action or not values.keys() <= action.parameters.keys():  # Discord offers what the bot no longer has.
+    if not values.keys() <= action.parameters.keys():
         await _refuse_stale(interaction)
     elif interaction.type is discord.InteractionType.autocomplete:
         focused = next(option["name"] for option in options if option.get("focused"))
