@@ -75,9 +75,14 @@ def _annotated(act: Act, card: Card) -> Card:
     footer = _joined(
         card.footer,
         "Dice typed in" if any(throw.typed for throw in act.throws) else "",
-        f"By {act.user.name} (GM) for {act.acting_for.name}" if act.acting_for and act.is_gm else "",
+        by_gm(act, act.acting_for.name) if act.acting_for and act.is_gm else "",
     )
     return replace(card, lines=lines, controls=controls, footer=footer)
+
+
+def by_gm(act: Act, for_whom: str = "") -> str:
+    """The footer of what a GM did on players' behalf."""
+    return f"By {act.user.name} (GM)" + (f" for {for_whom}" if for_whom else "")
 
 
 def _joined(*notes: str) -> str:

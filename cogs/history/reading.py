@@ -91,7 +91,7 @@ async def _lines(
                 places = places[: past[1]] if newer else places[past[1] + 1 :]
             for place in reversed(places) if newer else places:
                 event = entry.events[place]
-                if names and event.cast and not any(who.id in names for who in event.cast.values()):
+                if names and event.cast and not event.names_any(names):
                     continue  # Another's part in what was done for the whole party.
                 if text := event_line(act.ledger, event, reader, secrets=act.sees_secrets, undone_by=undone_by):
                     yield Line(entry, place, text)

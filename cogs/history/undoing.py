@@ -89,10 +89,11 @@ async def _latest(act: Act) -> list[Deed]:
 async def _picked(act: Act, change: str | int) -> list[Deed]:
     numbered = re.match(r"#([0-9]{1,12})\b", change) if isinstance(change, str) and act.is_gm else None
     number = int(numbered[1]) if numbered else change if isinstance(change, int) else 0
-    entries = await (_standing(act, REACH, number) if number else _IN_REACH.read(act))
     if number:
+        entries = await _standing(act, REACH, number)
         found = [(entry, "") for entry in _choices(act, entries) if entry.number == number]
     else:
+        entries = await _IN_REACH.read(act)
         found = list(islice(_matches(act, entries, str(change)), MAX_SUGGESTIONS))
     if len(found) > 1:
         buttons = [Button(label, act.again(change=entry.number)).once() for entry, label in found]

@@ -68,8 +68,7 @@ async def _wake(act: Act) -> None:
     link, home = (None, act.origin.channel) if act.at_table else await free_channel(act, new=False)
     act.drop(Archived(), *(each for each in act.ledger.all(Link) if _is_gone(act, each.place)))
     for record in [each for kind in WAKING for each in act.ledger.all(kind)]:
-        if (awake := woken(record, home, act.now)) is not record:
-            act.stage(type(record), record.key, awake)
+        act.stage(type(record), record.key, woken(record, home, act.now))
     if link:
         act.put(link)
     lines = [act.tell("$gm restored the campaign.", gm=act.user), *permission_gaps(act)]

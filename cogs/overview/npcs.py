@@ -95,7 +95,7 @@ async def _lately(act: Act, npc: Npc) -> list[str]:
     while len(lines) < RECENT:
         found = await journal.stretch(act.bot.database, act.campaign_id, start, limit, about=ids)
         for entry, undo in found:
-            theirs = tuple(event for event in entry.events if any(who.id in ids for who in event.cast.values()))
+            theirs = tuple(event for event in entry.events if event.names_any(ids))
             entry = replace(entry, events=theirs)
             told = entry_lines(act.ledger, entry, reader, secrets=act.sees_secrets, undone_by=undo)
             lines += [f"`S{entry.session}` {line}" for line in reversed(told)]

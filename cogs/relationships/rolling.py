@@ -8,6 +8,7 @@ from bot.actions.act import Act
 from bot.actions.action import command, control
 from bot.actions.lookup import PlayingIfNamed, acting
 from bot.actions.options import Flag, Number, Rolled
+from bot.actions.replies import by_gm
 from bot.messages.cards import Card, Offer
 from bot.messages.text import names
 from cogs.relationships import scores
@@ -118,11 +119,11 @@ def _roll_for_all(act: Act, session: int) -> Card:
     title = f"Session {session}: everyone rolls"
     if len(made) > MOST_POSTS:
         card = crowd_card(act, title, made)
-        card.pings, card.footer = _choosers(act, made), f"By {act.user.name} (GM)"
+        card.pings, card.footer = _choosers(act, made), by_gm(act)
         return card
     for roll in made:
         card = _public_card(act, roll)
-        card.footer = f"By {act.user.name} (GM) for {act.name(roll.pc)}"
+        card.footer = by_gm(act, act.name(roll.pc))
         act.post(card)
     return Card(title, [f"Rolling for {names(pc.name for pc in waiting)}."])
 

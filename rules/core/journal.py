@@ -1,5 +1,6 @@
 """What happened: an entry for each action, with its events and every record that it changed."""
 
+from collections.abc import Container
 from typing import Annotated, Generic
 
 from msgspec import Meta
@@ -23,6 +24,9 @@ class Event(Value, frozen=True):
     gm_only: bool = False
     only_for: UserId | None = None
     routine: bool = False  # It happens every session whatever the story, so those it names have not "come up".
+
+    def names_any(self, ids: Container[int]) -> bool:
+        return any(who.id in ids for who in self.cast.values())
 
 
 class Entry(Value, Generic[R], frozen=True):
