@@ -11,9 +11,9 @@ BEGIN
     WHERE NEW.drops IS NOT NULL AND campaign = NEW.campaign AND (type, key) IN (
         SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(NEW.drops));
 
-    INSERT INTO record (campaign, type, key, body, due)
-    SELECT NEW.campaign, json_extract(value, '$[0]'), json_extract(value, '$[1]'),
-           json_extract(value, '$[2]'), json_extract(value, '$[3]')
+    -- Each record is under its [type, key, due], so that its body need not be parsed again to find them.
+    INSERT INTO record (campaign, type, key, due, body)
+    SELECT NEW.campaign, json_extract(key, '$[0]'), json_extract(key, '$[1]'), json_extract(key, '$[2]'), value
     FROM json_each(NEW.puts) WHERE true
     ON CONFLICT (campaign, type, key) DO UPDATE SET body = excluded.body, due = excluded.due;
 

@@ -26,18 +26,18 @@ DiskFault = sqlite3.OperationalError  # Full, read-only, failing or locked: the 
 
 
 class Commit(NamedTuple):
-    """One row of the `commits` view in commit.sql. From `entry` on, each column is JSON."""
+    """One row of the `commits` view in commit.sql. From `entry` on, each column is JSON in UTF-8."""
 
     campaign: int
     guild: str | None  # Only a new campaign's.
     at: float
     number: int | None
-    entry: str | None
-    topics: str | None
-    puts: str | None
-    drops: str | None
-    letters: str | None
-    calls: str | None
+    entry: bytes | None
+    topics: bytes | None
+    puts: bytes | None
+    drops: bytes | None
+    letters: bytes | None
+    calls: bytes | None
 
 
 Waiting = tuple[Commit, asyncio.Future[None]]
@@ -52,26 +52,26 @@ def commit_of(
     long_calls: Mapping[str, str] | None = None,
 ) -> Commit:
     guild = None
-    puts: list[object] = []
+    puts: dict[str, Record] = {}
     drops: list[object] = []
     for change in changes:
         record = change.record
         if change.after:
             due = record.due
-            puts.append((type(record).__name__, record.key, record, due and due.timestamp()))
+            puts[json.encode((type(record).__name__, record.key, due and due.timestamp())).decode()] = record
         else:
             drops.append((type(record).__name__, record.key))
         if isinstance(record, Campaign) and not change.before:
             guild = record.guild
-    parts = (entry, entry and topics(entry), puts, drops, letters, long_calls)
-    columns = [json.encode(part).decode() if part else None for part in parts]
+    parts = (entry, entry and sorted(topics(entry)), puts, drops, letters, long_calls)
+    columns = [json.encode(part) if part else None for part in parts]
     return Commit(campaign, guild, at.timestamp(), entry.number if entry else None, *columns)
 
 
 @cache
 def writing(commits: int) -> str:
     """The statement that takes so many commits' columns, one after another."""
-    row = f"({', '.join('?' * len(Commit._fields))})"
+    row = "(?, ?, ?, ?" + ", CAST(? AS TEXT)" * 6 + ")"
     return f"INSERT INTO commits VALUES {', '.join([row] * commits)}"
 
 
