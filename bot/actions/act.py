@@ -174,15 +174,17 @@ class Act:
         people: dict[str, Person] = {}
         quotes: dict[str, str] = {}
         for slot, part in parts.items():
-            if isinstance(part, str):
-                quotes[slot] = part
-            elif isinstance(part, Person):
-                people[slot] = part
+            if isinstance(part, Character):
+                cast[slot] = mention(part)
+            elif isinstance(part, Npc):
+                cast[slot] = mention(part)
+                self.secret |= part.hidden
             elif isinstance(part, Mention):
                 cast[slot] = Mention(part.id, self.name(part))
+            elif isinstance(part, Person):
+                people[slot] = part
             else:
-                cast[slot] = mention(part)
-                self.secret |= is_hidden(part)
+                quotes[slot] = part
         throws, self._throws_told = tuple(self.throws[self._throws_told :]), len(self.throws)
         event = Event(words, cast, people, quotes, throws, gm_only or self.secret, only_for, routine)
         self.events.append(event)

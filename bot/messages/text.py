@@ -1,7 +1,7 @@
 """Pieces of Discord markdown. Whatever a user wrote goes through `escape` on its way into a card."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
@@ -87,6 +87,5 @@ def die(face: int, sides: int = 6, *, stands_out: bool = False) -> str:
     return f"{face}{_KEYCAP}" if stands_out else f"{_PIPS[face - 1]} {face}"
 
 
-def dice(faces: Faces, sides: int = 6, *, standing_out: Iterable[int] = ()) -> str:
-    notable = set(standing_out)
-    return "\u2002".join(die(face, sides, stands_out=face in notable) for face in faces)
+def dice(faces: Faces, sides: int = 6, *, standing_out: Container[int] = ()) -> str:
+    return "\u2002".join([die(face, sides, stands_out=face in standing_out) for face in faces])

@@ -25,7 +25,7 @@ def result_lines(act: Act, result: Result) -> str:
 
 
 def faces_line(roll: Roll) -> str:
-    return dice(tuple(face for result in roll.results for face in result.faces), standing_out=MEANINGS)
+    return dice(roll.faces, standing_out=MEANINGS)
 
 
 def die_line(act: Act, boon: Die) -> str:

@@ -81,7 +81,7 @@ def _choices(act: Act, roll: Roll, boons: list[Die]) -> list[Control]:
 
 def _stamp(roll: Roll) -> int:
     """Tells a roll's buttons from those of one that was undone and rolled again."""
-    return crc32(bytes(face for result in roll.results for face in result.faces)) % 100_000
+    return crc32(bytes(roll.faces)) % 100_000
 
 
 def _own_roll(act: Act, session: int, pc: int) -> Roll:

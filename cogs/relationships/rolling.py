@@ -1,5 +1,6 @@
 """/roll-relationships"""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Annotated
 
@@ -17,11 +18,11 @@ from cogs.table.sessions import stale_session_offer
 from rules.core.dice import Throw, thrown, typed_in
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC, rolls
-from rules.relationships.rolls import SIDES, Roll
+from rules.relationships.rolls import SIDES, Result, Roll
 from rules.relationships.scores import relationships_of
 from rules.table.campaign import Secrecy
-from rules.table.cast import Character, characters_of
-from rules.table.creation import creation_finished
+from rules.table.cast import Character, Npc, characters_of, mention
+from rules.table.creation import creation_finished, in_creation
 
 MOST_POSTS = 8  # More would flood the channel, and trickle in while their players' time to choose ran.
 
@@ -99,7 +100,7 @@ def _roll_for(act: Act, pc: Character, session: int, rolled: str | None) -> Card
         )
     if session < act.session.number and not (act.is_gm or rolls.was_in_play(act.ledger, pc, session)):
         raise Refusal(f"{pc.name} had no relationships in session {session}, so only a GM can roll for it.")
-    roll = _roll(act, pc, session, rolled, rolls.open_withholders(act.ledger, session))
+    [roll] = _roll(act, [pc], session, rolled)
     if roll.hidden and roll.player == act.user.id:
         sealed = sealed_card(act, roll)
         sealed.footer = "Dice typed in" if rolled else ""
@@ -114,8 +115,7 @@ def _roll_for_all(act: Act, session: int) -> Card:
     waiting = rolls.still_to_roll(act.ledger, session)
     if not waiting:
         raise Offer(f"Nobody present has a roll left for session {session}.", *stale_session_offer(act))
-    withholders = rolls.open_withholders(act.ledger, session)
-    made = [_roll(act, pc, session, None, withholders) for pc in waiting]
+    made = _roll(act, waiting, session)
     title = f"Session {session}: everyone rolls"
     if len(made) > MOST_POSTS:
         card = crowd_card(act, title, made)
@@ -140,20 +140,32 @@ def _choosers(act: Act, made: list[Roll]) -> list[str]:
     return [player for player in players if player and player != act.user.id]
 
 
-def _roll(act: Act, pc: Character, session: int, rolled: str | None, withholders: set[str | None]) -> Roll:
+def _roll(act: Act, pcs: Sequence[Character], session: int, rolled: str | None = None) -> list[Roll]:
+    withholders = rolls.open_withholders(act.ledger, session)
+    secret, deadline = act.campaign.dice is Secrecy.HIDDEN, act.now + timedelta(minutes=act.campaign.withhold_minutes)
+    made = []
+    for pc in pcs:
+        hidden = secret and bool(pc.player)
+        if hidden:
+            how = ", with dice typed in" * bool(rolled)
+            act.record(f"$pc rolled relationships in secret for session {session}{how}.", pc=pc)
+        results = _results(act, pc, session, rolled, only_for=pc.player if hidden else None)
+        roll = Roll(session, pc.id, pc.player, results, act.now, hidden=hidden)
+        made.append(act.put(rolls.awaiting_choice(roll, withholders, deadline)))
+        if in_creation(act.ledger, pc.id, MECHANIC):
+            act.put(creation_finished(act.ledger, pc.id, MECHANIC))
+    return made
+
+
+def _results(act: Act, pc: Character, session: int, rolled: str | None, only_for: str | None) -> tuple[Result, ...]:
+    """Each relationship's dice, with a line of history for each."""
     relationships = relationships_of(act.ledger, pc.id)
-    count = sum(each.score for each in relationships)
+    count = sum([each.score for each in relationships])
     throw = typed_in(rolled, count, SIDES) if rolled else thrown(act.bot.chance, count, SIDES)
-    results = rolls.results_of(act.ledger, relationships, throw.faces)
-    roll = Roll(
-        session, pc.id, pc.player, results, act.now, hidden=act.campaign.dice is Secrecy.HIDDEN and bool(pc.player)
-    )
-    if roll.hidden:
-        how = ", with dice typed in" * throw.typed
-        act.record(f"$pc rolled relationships in secret for session {session}{how}.", pc=pc)
-    for result in results:
-        act.note_throw(Throw(SIDES, result.faces, throw.typed))
-        words = f"$pc rolled the {result.type} relationship with $npc for session {session}."
-        act.record(words, pc=pc, npc=result.npc, only_for=pc.player if roll.hidden else None, routine=True)
-    act.put(creation_finished(act.ledger, pc.id, MECHANIC))
-    return act.put(rolls.awaiting_choice(roll, withholders, timedelta(minutes=act.campaign.withhold_minutes)))
+    results, remaining = [], throw.faces
+    for each in relationships:
+        npc, faces, remaining = act.ledger.get(Npc, each.npc), remaining[: each.score], remaining[each.score :]
+        results.append(Result(mention(npc), each.type, act.note_throw(Throw(SIDES, faces, throw.typed)), each.note))
+        words = f"$pc rolled the {each.type} relationship with $npc for session {session}."
+        act.record(words, pc=pc, npc=npc, only_for=only_for, routine=True)
+    return tuple(results)

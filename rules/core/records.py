@@ -56,9 +56,13 @@ class Record(Value, frozen=True, tag=True, tag_field="record"):
     suits_hidden_npc: ClassVar[bool] = False
     limit: ClassVar[Limit | None] = None
 
+    def __init_subclass__(cls) -> None:
+        # Every change and load reads keys, so each type is given a direct reader.
+        cls.key = property(_reader(cls.keyed_by))  # type: ignore[method-assign, assignment]
+
     @property
     def key(self) -> Key:
-        return _reader(self.keyed_by)(self)
+        return ()
 
     @property
     def refers_to(self) -> tuple[int, ...]:
@@ -101,11 +105,11 @@ def references(kind: type[Record]) -> dict[str, str]:
     }
 
 
-@cache
 def _reader(fields: tuple[str, ...]) -> Callable[[Record], Key]:
     """Reads fields as a tuple, which `attrgetter` does only for two or more."""
     if len(fields) == 1:
-        return lambda record: (getattr(record, fields[0]),)
+        [field] = fields
+        return lambda record: (getattr(record, field),)
     return attrgetter(*fields) if fields else lambda _: ()
 
 

@@ -3,10 +3,9 @@
 A roll only marks which of its dice was kept, so each 5 or 6 is either withheld or released: never both, never neither.
 """
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from datetime import datetime
 from fractions import Fraction
-from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -19,7 +18,7 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.relationships.scores import MAX_RELATIONSHIPS, MAX_SCORE, Relationship, Type
-from rules.table.cast import Character, Npc, mention
+from rules.table.cast import Character
 from rules.table.creation import Creation
 from rules.table.sessions import Session, is_absent, is_early, present
 
@@ -51,6 +50,10 @@ class Roll(Record, frozen=True):
     @property
     def due(self) -> datetime | None:
         return self.at if self.pending else None
+
+    @property
+    def faces(self) -> Faces:
+        return sum([result.faces for result in self.results], ())
 
     @property
     def boons(self) -> list["Die"]:
@@ -101,20 +104,12 @@ class Woven(Record, frozen=True):
             yield "a die is ticked off that the GM was never given"
 
 
-def results_of(ledger: Ledger, relationships: Sequence[Relationship], faces: Faces) -> tuple[Result, ...]:
-    remaining = iter(faces)
-    return tuple(
-        Result(mention(ledger.get(Npc, each.npc)), each.type, tuple(islice(remaining, each.score)), each.note)
-        for each in relationships
-    )
-
-
-def awaiting_choice(roll: Roll, withholders: set[str | None], time_to_choose: timedelta) -> Roll:
+def awaiting_choice(roll: Roll, withholders: set[str | None], deadline: datetime) -> Roll:
     """A hidden roll always waits, or its timing would tell the table whether there was anything to keep."""
     if not roll.player:
         return roll
-    if roll.hidden or (roll.boons and roll.player not in withholders):
-        return replace(roll, pending=True, at=roll.at + time_to_choose)
+    if roll.hidden or (roll.player not in withholders and not MEANINGS.keys().isdisjoint(roll.faces)):
+        return replace(roll, pending=True, at=deadline)
     return roll
 
 

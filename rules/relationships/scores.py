@@ -1,6 +1,7 @@
 """Relationships: the starting budget, and growth."""
 
 from enum import StrEnum
+from operator import attrgetter
 from typing import Annotated
 
 from msgspec import Meta
@@ -43,7 +44,7 @@ class Relationship(Record, frozen=True):
 
 
 def relationships_of(ledger: Ledger, pc: int) -> list[Relationship]:
-    return sorted(ledger.of(Relationship, pc), key=lambda each: each.order)
+    return sorted(ledger.of(Relationship, pc), key=attrgetter("order"))
 
 
 def check_room(held: list[Relationship]) -> None:
