@@ -3,31 +3,46 @@
 CREATE TEMP VIEW commits (campaign, guild, at, number, entry, topics, puts, drops, letters, calls) AS
 SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
 
-CREATE TEMP TRIGGER write_records INSTEAD OF INSERT ON commits
+-- SQLite copies an insert's rows to a temporary table if the same trigger has read the table that they go to.
+-- So each table has its own trigger. They may run in any order, as foreign keys are checked at the statement's end.
+CREATE TEMP TRIGGER write_campaign INSTEAD OF INSERT ON commits WHEN NEW.guild IS NOT NULL
 BEGIN
-    INSERT INTO campaign (id, guild) SELECT NEW.campaign, NEW.guild WHERE NEW.guild IS NOT NULL;
+    INSERT INTO campaign (id, guild) VALUES (NEW.campaign, NEW.guild);
+END;
 
-    DELETE FROM record
-    WHERE NEW.drops IS NOT NULL AND campaign = NEW.campaign AND (type, key) IN (
+CREATE TEMP TRIGGER drop_records INSTEAD OF INSERT ON commits WHEN NEW.drops IS NOT NULL
+BEGIN
+    DELETE FROM record WHERE campaign = NEW.campaign AND (type, key) IN (
         SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(NEW.drops));
+END;
 
-    -- Each record is under its [type, key, due], so that its body need not be parsed again to find them.
+-- Each record is under its [type, key, due], so that its body need not be parsed again to find them.
+CREATE TEMP TRIGGER put_records INSTEAD OF INSERT ON commits WHEN NEW.puts IS NOT NULL
+BEGIN
     INSERT INTO record (campaign, type, key, due, body)
     SELECT NEW.campaign, json_extract(key, '$[0]'), json_extract(key, '$[1]'), json_extract(key, '$[2]'), value
     FROM json_each(NEW.puts) WHERE true
     ON CONFLICT (campaign, type, key) DO UPDATE SET body = excluded.body, due = excluded.due;
+END;
 
-    INSERT INTO journal (campaign, number, body) SELECT NEW.campaign, NEW.number, NEW.entry WHERE NEW.entry IS NOT NULL;
-
+CREATE TEMP TRIGGER write_entry INSTEAD OF INSERT ON commits WHEN NEW.entry IS NOT NULL
+BEGIN
+    INSERT INTO journal (campaign, number, body) VALUES (NEW.campaign, NEW.number, NEW.entry);
     INSERT INTO topic (campaign, topic, number) SELECT NEW.campaign, value, NEW.number FROM json_each(NEW.topics);
+END;
 
+CREATE TEMP TRIGGER write_letters INSTEAD OF INSERT ON commits WHEN NEW.letters IS NOT NULL
+BEGIN
     INSERT INTO outbox (campaign, recipient, key, body, written, due)
     SELECT NEW.campaign, json_extract(value, '$.recipient'), json_extract(value, '$.key'), value, NEW.at, NEW.at
     FROM json_each(NEW.letters) WHERE true
     ON CONFLICT (campaign, recipient, key) DO UPDATE
     SET body = excluded.body, written = excluded.written, due = excluded.due, revision = revision + 1, attempts = 0
     WHERE body != excluded.body;
+END;
 
+CREATE TEMP TRIGGER write_calls INSTEAD OF INSERT ON commits WHEN NEW.calls IS NOT NULL
+BEGIN
     INSERT INTO long_call (campaign, key, body, written)
     SELECT NEW.campaign, key, value, NEW.at FROM json_each(NEW.calls) WHERE true
     ON CONFLICT (campaign, key) DO UPDATE SET written = excluded.written;
