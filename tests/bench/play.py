@@ -113,10 +113,10 @@ class Seat:
                     return await self._press(Key(action, BUTTON, case), message, control, values, fill)
         raise LookupError(f"no button for {action} {options} on {shown.text!r}")
 
-    async def press_elsewhere(self, shown, action, /, *, fill=None, **options):
+    async def press_elsewhere(self, shown, action, case="", /, *, fill=None, **options):
         """Press a button that takes hours or a long road to reach, as if it were on this reply."""
         control = {"type": 2, "custom_id": ControlIds(self.play.campaign).of(ACTIONS[action].call(**options))}
-        return await self._press(Key(action, BUTTON), shown.messages[-1], control, [], fill)
+        return await self._press(Key(action, BUTTON, case), shown.messages[-1], control, [], fill)
 
     async def _press(self, key, message, control, values, fill):
         reply = await self.play.timed(key, _whole(message, self.stage.press(self.user, message, control, values)))

@@ -123,7 +123,8 @@ async def full_house(play):
     await play.start_session()
     await caught_up(play.stage, seconds=600)
     await gm("reliance rest", case, everyone=True)
-    await gm("roll-relationships", "all at once", everyone=True)
+    rolled = await gm("roll-relationships", "all at once", everyone=True)
+    await play.me.press_elsewhere(rolled, "relationships.peek", case, session=play.session)  # Only a crowd's has it.
 
 
 SCENES = (
