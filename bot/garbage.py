@@ -5,8 +5,15 @@ Left to itself, Python collects in the middle of whichever action allocates most
 
 import gc
 
-_WORTH_COLLECTING = 2000  # Objects. A fifth of the point at which Python would step in.
+_WORTH_COLLECTING = 2000  # Objects.
 _FULL_EVERY = 1000
+
+
+def take_over() -> None:
+    """Call once loaded. Python then steps in only if the bot is too busy ever to be between answers."""
+    gc.collect()
+    gc.freeze()  # Modules and commands last as long as the process.
+    gc.set_threshold(5 * _WORTH_COLLECTING)
 
 
 def has_piled_up() -> bool:

@@ -1,7 +1,6 @@
 """The process itself: its log, its event loop and its signals."""
 
 import asyncio
-import gc
 import io
 import logging
 import signal
@@ -13,6 +12,7 @@ from typing import Any
 
 import discord
 
+from bot import garbage
 from bot.messages.wire import NetworkError
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
@@ -44,10 +44,7 @@ def set_up_output() -> None:
 
 
 def tune_interpreter() -> None:
-    # Modules and commands last as long as the process, and a command's objects are freed as it ends.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000)
+    garbage.take_over()
     # By default, a commit waits up to 5 ms for a busy event loop to let its thread begin, and again to finish.
     sys.setswitchinterval(0.0002)
 
