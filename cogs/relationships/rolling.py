@@ -21,7 +21,7 @@ from rules.relationships import MECHANIC, rolls
 from rules.relationships.rolls import SIDES, Result, Roll
 from rules.relationships.scores import relationships_of
 from rules.table.campaign import Secrecy
-from rules.table.cast import Character, Npc, characters_of, mention
+from rules.table.cast import Character, Npc, characters_of
 from rules.table.creation import creation_finished, in_creation
 
 MOST_POSTS = 8  # More would flood the channel, and trickle in while their players' time to choose ran.
@@ -142,7 +142,8 @@ def _choosers(act: Act, made: list[Roll]) -> list[str]:
 
 def _roll(act: Act, pcs: Sequence[Character], session: int, rolled: str | None = None) -> list[Roll]:
     withholders = rolls.open_withholders(act.ledger, session)
-    secret, deadline = act.campaign.dice is Secrecy.HIDDEN, act.now + timedelta(minutes=act.campaign.withhold_minutes)
+    secret = act.campaign.dice is Secrecy.HIDDEN
+    deadline = act.now + timedelta(minutes=act.campaign.withhold_minutes)
     made = []
     for pc in pcs:
         hidden = secret and bool(pc.player)
@@ -162,10 +163,9 @@ def _results(act: Act, pc: Character, session: int, rolled: str | None, only_for
     relationships = relationships_of(act.ledger, pc.id)
     count = sum([each.score for each in relationships])
     throw = typed_in(rolled, count, SIDES) if rolled else thrown(act.bot.chance, count, SIDES)
-    results, remaining = [], throw.faces
-    for each in relationships:
-        npc, faces, remaining = act.ledger.get(Npc, each.npc), remaining[: each.score], remaining[each.score :]
-        results.append(Result(mention(npc), each.type, act.note_throw(Throw(SIDES, faces, throw.typed)), each.note))
-        words = f"$pc rolled the {each.type} relationship with $npc for session {session}."
-        act.record(words, pc=pc, npc=npc, only_for=only_for, routine=True)
-    return tuple(results)
+    results = rolls.results_of(act.ledger, relationships, throw.faces)
+    for result in results:
+        act.note_throw(Throw(SIDES, result.faces, throw.typed))
+        words = f"$pc rolled the {result.type} relationship with $npc for session {session}."
+        act.record(words, pc=pc, npc=act.ledger.get(Npc, result.npc.id), only_for=only_for, routine=True)
+    return results

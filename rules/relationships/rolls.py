@@ -3,7 +3,7 @@
 A roll only marks which of its dice was kept, so each 5 or 6 is either withheld or released: never both, never neither.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from fractions import Fraction
 from typing import Annotated
@@ -18,7 +18,7 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.relationships.scores import MAX_RELATIONSHIPS, MAX_SCORE, Relationship, Type
-from rules.table.cast import Character
+from rules.table.cast import Character, Npc, mention
 from rules.table.creation import Creation
 from rules.table.sessions import Session, is_absent, is_early, present
 
@@ -104,11 +104,20 @@ class Woven(Record, frozen=True):
             yield "a die is ticked off that the GM was never given"
 
 
+def results_of(ledger: Ledger, relationships: Sequence[Relationship], faces: Faces) -> tuple[Result, ...]:
+    results = []
+    for each in relationships:
+        results.append(Result(mention(ledger.get(Npc, each.npc)), each.type, faces[: each.score], each.note))
+        faces = faces[each.score :]
+    return tuple(results)
+
+
 def awaiting_choice(roll: Roll, withholders: set[str | None], deadline: datetime) -> Roll:
     """A hidden roll always waits, or its timing would tell the table whether there was anything to keep."""
     if not roll.player:
         return roll
-    if roll.hidden or (roll.player not in withholders and not MEANINGS.keys().isdisjoint(roll.faces)):
+    has_boon = not MEANINGS.keys().isdisjoint(roll.faces)
+    if roll.hidden or (has_boon and roll.player not in withholders):
         return replace(roll, pending=True, at=deadline)
     return roll
 
