@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
 
 from msgspec import json
 
@@ -71,7 +71,9 @@ def commit_of(
 @cache
 def writing(commits: int) -> str:
     """The statement that takes so many commits' columns, one after another."""
-    row = "(?, ?, ?, ?" + ", CAST(? AS TEXT)" * 6 + ")"
+    # Bytes spare Python decoding and encoding them again, and the cast stops SQLite taking them for binary JSON.
+    marks = ("CAST(? AS TEXT)" if kind == bytes | None else "?" for kind in get_type_hints(Commit).values())
+    row = f"({', '.join(marks)})"
     return f"INSERT INTO commits VALUES {', '.join([row] * commits)}"
 
 
