@@ -4,7 +4,7 @@ CREATE TEMP VIEW commits (campaign, guild, at, number, entry, topics, puts, drop
 SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
 
 -- SQLite copies an insert's rows to a temporary table if the same trigger has read the table that they go to.
--- So each table has its own trigger. They may run in any order, as foreign keys are checked at the statement's end.
+-- So each part has its own trigger. They may run in any order, as foreign keys are checked at the statement's end.
 CREATE TEMP TRIGGER write_campaign INSTEAD OF INSERT ON commits WHEN NEW.guild IS NOT NULL
 BEGIN
     INSERT INTO campaign (id, guild) VALUES (NEW.campaign, NEW.guild);

@@ -53,16 +53,13 @@ class Record(Value, frozen=True, tag=True, tag_field="record"):
     """
 
     keyed_by: ClassVar[tuple[str, ...]] = ()  # With no key, a campaign has at most one.
+    key: ClassVar[Key]  # A record's values for those fields.
     suits_hidden_npc: ClassVar[bool] = False
     limit: ClassVar[Limit | None] = None
 
     def __init_subclass__(cls) -> None:
         # Every change and load reads keys, so each type is given a direct reader.
-        cls.key = property(_reader(cls.keyed_by))  # type: ignore[method-assign, assignment]
-
-    @property
-    def key(self) -> Key:
-        return ()
+        cls.key = property(_reader(cls.keyed_by))  # type: ignore[assignment]
 
     @property
     def refers_to(self) -> tuple[int, ...]:
