@@ -90,7 +90,9 @@ class Bondkeeper(commands.AutoShardedBot):
         """Take no more actions, and let those in flight commit and answer."""
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         if in_flight := set(self._in_flight):
-            await asyncio.wait(in_flight, timeout=FINISHING_SECONDS)
+            _, overdue = await asyncio.wait(in_flight, timeout=FINISHING_SECONDS)
+            for task in overdue:
+                task.cancel()
         await self.timers.alarm.stop()
         await asyncio.gather(self.courier.stop(), *(chore.stop() for chore in self.chores))
         await super().close()

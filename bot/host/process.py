@@ -75,6 +75,14 @@ async def unless_stopped(stopping: asyncio.Event, work: "asyncio.Task[None]") ->
     work.cancel()
 
 
+async def end_other_tasks() -> None:
+    """Cancel every other task and wait for it to unwind, as well as any that it starts in doing so."""
+    while others := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in others:
+            task.cancel()
+        await asyncio.wait(others)
+
+
 def _fastest_loop() -> asyncio.AbstractEventLoop:
     try:
         import uvloop

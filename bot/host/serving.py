@@ -11,7 +11,7 @@ import discord
 from bot.client import PERMISSIONS, Bondkeeper
 from bot.cog import Cog
 from bot.delivery.alarm import Alarm
-from bot.host.process import tune_interpreter, unless_stopped
+from bot.host.process import end_other_tasks, tune_interpreter, unless_stopped
 from bot.host.settings import TOKEN, Settings
 from bot.host.trouble import Trouble
 from bot.host.upkeep import back_up_daily
@@ -34,6 +34,7 @@ async def serve(settings: Settings, cogs: Sequence[type[Cog]], stopping: asyncio
             connection = asyncio.create_task(_connect(bot, settings))
             await unless_stopped(stopping, connection)
             greeting.cancel()
+        await end_other_tasks()  # discord.py leaves its listeners running, and they would find the database closed.
         with suppress(asyncio.CancelledError):
             await connection
     log.info("Stopped.")

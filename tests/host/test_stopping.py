@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.host.machine import finished, posix_only
-from tests.loopback.table import until
+from tests.loopback.table import Table, query, until
 
 pytestmark = posix_only
 
@@ -27,11 +27,44 @@ async def test_an_action_in_flight_is_committed_and_answered_before_the_bot_stop
         assert not action.done()
     await action
     assert await discord.process.wait() == 0
-    assert not discord.complained
+    assert not discord.complained, discord.log
     assert not machine.database.with_name("bot.db-wal").exists()
 
     await discord.start()
     assert "+2" in (await table.ask(table.ana, "chain list")).text
+
+
+async def test_an_answer_that_hangs_is_given_up_quietly_and_its_action_is_kept(machine):
+    table, discord = await machine.seated(), machine.discord
+    hanging = discord.disturb("POST /interactions", times=1, delay=60)
+    action = asyncio.create_task(table.ask(table.ana, "chain forge", target="Bo", heat=2))
+    await until(lambda: hanging.hits)
+    action.cancel()
+    assert await discord.stop() == 0
+    assert not discord.complained, discord.log
+
+    await discord.start()
+    assert "+2" in (await table.ask(table.ana, "chain list")).text
+
+
+async def test_work_that_nobody_asked_for_is_dropped_quietly_and_caught_up_at_the_next_start(machine):
+    staying, discord = await machine.seated(), machine.discord
+    leaving = [Table(discord) for _ in range(3)]
+    for table in leaving:
+        await table.seat()
+    with closing(sqlite3.connect(machine.database, isolation_level=None)) as obstacle:
+        await until(lambda: not obstacle.execute("SELECT 1 FROM outbox WHERE due").fetchall())
+        obstacle.execute("BEGIN IMMEDIATE")  # Holds the first departure at its write, with the others behind it.
+        for table in leaving:
+            await discord.remove_bot(table.guild)
+        await discord.complete(staying.bo, staying.channel, "chain heat", "target")  # So the news has arrived.
+        discord.process.terminate()
+        await asyncio.sleep(0.2)
+    assert await discord.process.wait() == 0
+    assert not discord.complained, discord.log
+
+    await discord.start()
+    await until(lambda: len(query(machine.database, "SELECT guild FROM departure")) == len(leaving))
 
 
 async def test_the_bot_stops_cleanly_while_it_is_still_logging_in(machine):
