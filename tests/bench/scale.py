@@ -13,6 +13,7 @@ from tests.bench.cast import SMALL
 from tests.bench.figures import against, heading, percentile, print_table
 from tests.bench.generating import generated
 from tests.bench.play import is_refusal
+from tests.bench.stolen import watch_stolen
 from tests.loopback.table import query
 
 IDLE_SECONDS = 10
@@ -127,11 +128,12 @@ async def _soak(play, channels, rate, seconds):
     heading(f"Soak: {seconds:g} s at {rate} commands a second")
     rows = []
     for number in range(1, WINDOWS + 1):
-        before = stage.cpu()
+        before, stolen = stage.cpu(), watch_stolen()
         waits = await _offer(play, channels, rate, window)
         cpu, wal = (stage.cpu() - before) / len(waits) * 1e3, _mib(Path(f"{stage.database}-wal"))
-        rows.append((round(number * window), stage.resident(), wal, percentile(waits, 50), percentile(waits, 99), cpu))
-    print_table(("seconds", "resident MiB", "WAL MiB", "p50 ms", "p99 ms", "CPU ms a command"), *rows)
+        p50, p99 = percentile(waits, 50), percentile(waits, 99)
+        rows.append((round(number * window), stage.resident(), wal, p50, p99, cpu, stolen() * 100))
+    print_table(("seconds", "resident MiB", "WAL MiB", "p50 ms", "p99 ms", "CPU ms a command", "% stolen"), *rows)
     _, resident, wal, *_ = zip(*rows, strict=True)
     against("resident memory at the end ÷ at half-time", resident[-1] / resident[WINDOWS // 2 - 1], at_most=1.05)
     against("largest WAL, MiB", max(wal), at_most=16)

@@ -2,13 +2,10 @@
 
 import gc
 import inspect
-import time
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
 from itertools import product
 from statistics import median
-
-import psutil
 
 from bot.actions.action import ACTIONS, Group
 from bot.messages.pages import chunks
@@ -19,10 +16,11 @@ from tests.bench.generating import generated
 from tests.bench.jobs import JOBS, Neighbour, run_jobs
 from tests.bench.play import AUTOCOMPLETE, BUTTON, COMMAND, FORM, QUESTION, Key
 from tests.bench.scenes import SCENES, full_house
+from tests.bench.stolen import watch_stolen
 
 BILL = (SCENES, (full_house,))
 STINT = 25  # Rounds, after which the campaign is put back, so that playing does not make a small one large.
-MOST_STOLEN = 0.005  # Of the cores' time. A virtual machine's host takes it in pauses of some milliseconds.
+MOST_STOLEN = 0.005  # Of the cores' time, in a calm round.
 MOST_TRIES = 3  # Times the rounds that were asked for.
 SLOWEST_SHOWN = 8
 COLUMNS = ("p50", "p99", "p99 in bot", "CPU")
@@ -45,11 +43,6 @@ def everything():
 
 def is_job(key):
     return key.action in JOBS and key.way != AUTOCOMPLETE and key.case not in (QUESTION, "a new campaign")
-
-
-def stolen_seconds():
-    """For how long, on average, the host has kept each core from running. It is 0 on a machine of one's own."""
-    return getattr(psutil.cpu_times(), "steal", 0) / psutil.cpu_count()
 
 
 class Timings:
@@ -88,13 +81,13 @@ class Timings:
 
     async def round(self, scenes, *, counted=True):
         play = self.play
-        taken, began, stolen = play.record(), time.monotonic(), stolen_seconds()
+        taken, stolen = play.record(), watch_stolen()
         play.turn_to(play.cast.chance.choice(play.cast.pcs))
         for scene in scenes:
             await scene(play)
             self.syncs.append(play.stage.bare_sync() * 1e3)
         if counted:
-            is_calm = stolen_seconds() - stolen <= MOST_STOLEN * (time.monotonic() - began)
+            is_calm = stolen() <= MOST_STOLEN
             self.calm_rounds[scenes] += is_calm
             for key, samples in taken.items():
                 self.samples[key] += samples
