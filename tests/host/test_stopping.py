@@ -2,7 +2,7 @@ import asyncio
 import signal
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 
 import pytest
 
@@ -12,12 +12,18 @@ from tests.loopback.table import Table, query, until
 pytestmark = posix_only
 
 
+@asynccontextmanager
+async def writes_held(database):
+    with closing(sqlite3.connect(database, isolation_level=None)) as obstacle:
+        await until(lambda: not obstacle.execute("SELECT 1 FROM outbox WHERE due").fetchall())  # Nothing else waits.
+        obstacle.execute("BEGIN IMMEDIATE")
+        yield
+
+
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 async def test_an_action_in_flight_is_committed_and_answered_before_the_bot_stops(machine, how):
     table, discord = await machine.seated(), machine.discord
-    with closing(sqlite3.connect(machine.database, isolation_level=None)) as obstacle:
-        await until(lambda: not obstacle.execute("SELECT 1 FROM outbox WHERE due").fetchall())  # Nothing else waits.
-        obstacle.execute("BEGIN IMMEDIATE")  # Holds the action at its commit.
+    async with writes_held(machine.database):  # The action waits at its commit.
         action = asyncio.create_task(table.does(table.ana, "chain forge", target="Bo", heat=2))
         await asyncio.sleep(0)
         await discord.complete(table.bo, table.channel, "chain heat", "target")  # So the action has arrived.
@@ -52,9 +58,7 @@ async def test_work_that_nobody_asked_for_is_dropped_quietly_and_caught_up_at_th
     leaving = [Table(discord) for _ in range(3)]
     for table in leaving:
         await table.seat()
-    with closing(sqlite3.connect(machine.database, isolation_level=None)) as obstacle:
-        await until(lambda: not obstacle.execute("SELECT 1 FROM outbox WHERE due").fetchall())
-        obstacle.execute("BEGIN IMMEDIATE")  # Holds the first departure at its write, with the others behind it.
+    async with writes_held(machine.database):  # The first departure waits at its write, with the others behind it.
         for table in leaving:
             await discord.remove_bot(table.guild)
         await discord.complete(staying.bo, staying.channel, "chain heat", "target")  # So the news has arrived.
