@@ -72,6 +72,10 @@ class Record(Value, frozen=True, tag=True, tag_field="record"):
         """When this record's timer fires."""
         return None
 
+    def given_time_again(self, ledger: Ledger, now: datetime) -> Record:
+        """This record with its timer started over, if that timer is waiting for a player's choice."""
+        return self
+
     def tie(self) -> Tie | None:
         return None
 

@@ -4,7 +4,7 @@ A roll only marks which of its dice was kept, so each 5 or 6 is either withheld 
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Annotated
 
@@ -18,6 +18,7 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.relationships.scores import MAX_RELATIONSHIPS, MAX_SCORE, Relationship, Type
+from rules.table.campaign import Campaign
 from rules.table.cast import Character, Npc, mention
 from rules.table.creation import Creation
 from rules.table.sessions import Session, is_absent, is_early, present
@@ -50,6 +51,10 @@ class Roll(Record, frozen=True):
     @property
     def due(self) -> datetime | None:
         return self.at if self.pending else None
+
+    def given_time_again(self, ledger: Ledger, now: datetime) -> "Roll":
+        deadline = now + timedelta(minutes=ledger.get(Campaign).withhold_minutes)
+        return replace(self, at=deadline) if self.pending else self
 
     @property
     def faces(self) -> Faces:
