@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from random import Random, SystemRandom
 from typing import Any
 from weakref import WeakSet
@@ -15,6 +16,7 @@ from bot.actions.gate import Gate
 from bot.actions.slash import Tree
 from bot.cog import Cog, Mechanic
 from bot.delivery.alarm import Alarm
+from bot.delivery.brief_calls import delete_lapsed
 from bot.delivery.courier import Courier
 from bot.delivery.timers import Timers
 from bot.messages.express import Express
@@ -54,7 +56,9 @@ class Bondkeeper(commands.AutoShardedBot):
         self.all_cogs = [cog(self) for cog in cogs]
         self.mechanics = [cog for cog in self.all_cogs if isinstance(cog, Mechanic)]
         self.watchers = [cog for cog in self.all_cogs if cog.watches]
-        self.chores: list[Alarm] = []  # Looked at on each connection, and stopped with the bot.
+        self.guards = {action.name: guard for cog in self.all_cogs for action, guard in cog.guards.items()}
+        self.brief_calls = Alarm(partial(delete_lapsed, database))
+        self.chores: list[Alarm] = [self.brief_calls]  # Looked at on each connection, and stopped with the bot.
         self._in_flight: WeakSet[asyncio.Task[object]] = WeakSet()
 
     async def setup_hook(self) -> None:

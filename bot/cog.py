@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from discord.ext import commands
 
 from bot.actions.act import Act
 from bot.actions.action import Action, Group
+from bot.actions.guards import Guard
 from bot.actions.slash import slash_command
 from bot.messages.cards import Button, Control
 from rules.core.records import Record
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 class Cog(commands.Cog):
     slash: ClassVar[Sequence[Action | Group]] = ()
+    guards: ClassVar[Mapping[Action, Guard]] = {}
     watches: ClassVar[Sequence[type[Record]]] = ()
 
     def __init__(self, bot: Bondkeeper) -> None:

@@ -8,7 +8,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.actions.origin import Origin
-from bot.messages.cards import Button, Call, Card, Control, Offer
+from bot.messages.cards import Button, Call, Card, Control, Offer, stamp_of
 from bot.messages.events import name_now, sentence
 from data.campaigns import OpenCampaign
 from rules.core.dice import Faces, Throw, thrown, typed_in
@@ -63,6 +63,7 @@ class Act:
         self.picked: dict[str, int] = {}  # What each name option turned out to mean.
         self.acting_for: Character | None = None
         self.newcomers: dict[str, Npc] = {}  # The NPCs that name options have created.
+        self.request = origin and str(origin.interaction.id)  # What this answers. No request is answered twice.
         self._ids_used = 0
         self._throws_told = 0
 
@@ -205,12 +206,24 @@ class Act:
 
     def again(self, **options: object) -> Call:
         """This action as a call for a button, meaning the same names, with some options changed."""
-        return Call(self.call.action, self.call.options | self.picked | options)
+        # A refusal takes back a new NPC, so its name stays as it was typed.
+        known = {name: found for name, found in self.picked.items() if name not in self.newcomers}
+        return Call(self.call.action, self.call.options | known | options)
 
-    def confirm(self, question: str, label: str) -> None:
+    def confirm(self, question: str, label: str, *alternatives: Control) -> None:
         """Go on only once the user has pressed a button to say so."""
-        if not self.call.confirmed:
-            raise Offer(question, Button(label, replace(self.again(), confirmed=True, once=True)).danger())
+        if not self.has_confirmed(question):
+            raise Offer(question, self.confirming(question, label).danger(), *alternatives)
+
+    def has_confirmed(self, question: str) -> bool:
+        """A yes counts only for the question as it was worded, so one whose facts have moved is asked again."""
+        confirmed = self.call.confirmed
+        return confirmed if isinstance(confirmed, bool) else stamp_of(question) in confirmed
+
+    def confirming(self, question: str, label: str) -> Button:
+        """A button that takes this action again, with a yes to one more question."""
+        earlier = self.call.confirmed if isinstance(self.call.confirmed, list) else []
+        return Button(label, replace(self.again(), confirmed=[*earlier, stamp_of(question)], once=True))
 
     def pager(self, page: int, *, more: bool, of: Call | None = None) -> list[Control]:
         turns = [("◀ Back", page - 1)] * (page > 0) + [("More ▶", page + 1)] * more

@@ -4,8 +4,8 @@ import logging
 import secrets
 import traceback
 
-from bot.messages.cards import Card, Colour, Offer
-from bot.messages.text import escape_around_commands
+from bot.messages.cards import Card, Colour, Offer, Stale
+from bot.messages.text import bold, escape_around_commands
 from data.database import StorageError
 from rules.core.refusal import Refusal
 
@@ -22,6 +22,10 @@ def report(error: BaseException, doing: str) -> str:
 
 
 def failure_card(error: Exception, doing: str) -> Card:
+    if isinstance(error, Stale):
+        now = error.present
+        lines = [escape_around_commands(str(error)), "", *([bold(now.title)] if now.title else []), *now.lines]
+        return Card(lines=lines, controls=now.controls, colour=Colour.QUIET, footer=now.footer)
     if isinstance(error, Refusal):
         controls = error.controls if isinstance(error, Offer) else ()
         return Card(lines=[escape_around_commands(str(error))], controls=controls, colour=Colour.QUIET)

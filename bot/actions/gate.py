@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import discord
 from discord import ui
@@ -18,16 +19,19 @@ from bot.actions.action import ACTIONS, Action
 from bot.actions.amending import amended
 from bot.actions.drafts import Drafts
 from bot.actions.failures import failure_card, report
+from bot.actions.guards import stamper
+from bot.actions.mentions import with_names
 from bot.actions.origin import Origin, origin_of
 from bot.actions.pipeline import perform
 from bot.actions.replies import Reply, fitted, view
-from bot.messages.cards import Answer, Call, Form, Later
-from bot.messages.control_ids import NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
+from bot.messages.cards import Answer, Call, Card, Form, Later
+from bot.messages.control_ids import BRIEF, BRIEF_LIFE, NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
 from bot.messages.pages import pages
 from bot.messages.wire import form_values
 from data import memos
 from data.campaigns import OpenCampaign
 from data.commits import commit_of
+from rules.core.ledger import Ledger
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
 
@@ -35,32 +39,47 @@ if TYPE_CHECKING:
     from bot.client import Bondkeeper
 
 
+IN_USE_EVERY = timedelta(hours=1)
+ANSWERED = "That has been answered already, so this press did nothing."
+
+
+class Press(NamedTuple):
+    """A control as it was shown, before a form's answers are added to its call."""
+
+    campaign: int
+    call: Call
+    stamp: str
+
+
 class Gate:
     def __init__(self, bot: Bondkeeper) -> None:
         self._bot = bot
         self.drafts = Drafts()
+        self._in_use: dict[int, datetime] = {}
 
     async def command(self, interaction: discord.Interaction, call: Call) -> None:
-        await self._answer(origin_of(interaction), call, NO_CAMPAIGN)
+        await self._answer(origin_of(interaction), call)
 
     async def control(self, interaction: discord.Interaction) -> None:
         """A button, a menu or a submitted form."""
         origin = origin_of(interaction)
         try:
-            campaign, call = await self._decoded(interaction)
+            press, call = await self._decoded(interaction)
         except Exception as error:
             await self.refuse(interaction, error, "a control")
         else:
-            await self._answer(origin, call, campaign)
+            await self._answer(origin, call, press)
 
     async def suggest(self, interaction: discord.Interaction, call: Call, focused: str) -> Sequence[str]:
         origin, action = origin_of(interaction), ACTIONS[call.action]
+        self._note_use(interaction)
         try:
             campaign = self._campaign_for(origin, action)
             held = await self._bot.campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
             act = Act(self._bot, held, call, origin)
             admit(act, action.access)
-            labels = action.parameters[focused].option.suggest(act, tidy(str(call.options[focused])))
+            _name_mentions(act)
+            labels = action.parameters[focused].option.suggest(act, tidy(str(act.call.options[focused])))
             return await labels if isinstance(labels, Awaitable) else labels
         except Refusal:
             return ()
@@ -69,9 +88,16 @@ class Gate:
             return ()
 
     async def refuse(
-        self, interaction: discord.Interaction, error: Exception, doing: str, campaign: int = NO_CAMPAIGN
+        self,
+        interaction: discord.Interaction,
+        error: Exception,
+        doing: str,
+        campaign: int = NO_CAMPAIGN,
+        ledger: Ledger | None = None,
     ) -> None:
-        ids = ControlIds(campaign)
+        ids = ControlIds(campaign, brief=True)
+        if ledger:
+            ids.stamp = stamper(self._bot.guards, ledger)
         card = failure_card(error, doing)
         if interaction.type is discord.InteractionType.modal_submit:
             data: Any = interaction.data
@@ -81,45 +107,63 @@ class Gate:
         await self._keep(ids)
         await responding.deliver(interaction, reply)
 
+    def _note_use(self, interaction: discord.Interaction) -> None:
+        """Announce that a server is in use, which the gateway never says of one that has no bot user."""
+        guild, now = interaction.guild_id, discord.utils.utcnow()
+        if guild and (guild not in self._in_use or abs(now - self._in_use[guild]) >= IN_USE_EVERY):
+            self._in_use[guild] = now
+            self._bot.dispatch("guild_in_use", guild)
+
     def _campaign_for(self, origin: Origin, action: Action) -> int:
         found = None if action.access is Access.FOUNDER else self._bot.campaigns.at(origin.places)
         return found or NO_CAMPAIGN
 
-    async def _decoded(self, interaction: discord.Interaction) -> tuple[int, Call]:
+    async def _decoded(self, interaction: discord.Interaction) -> tuple[Press, Call]:
         data: Any = interaction.data
         try:
-            campaign, body = split_id((data.get("values") or [data["custom_id"]])[0])
+            campaign, stamp, body = split_id((data.get("values") or [data["custom_id"]])[0])
             if body.startswith(STORED):
                 body = await memos.long_call(self._bot.database, campaign, body) or ""
             call = read_call(body)
             action = ACTIONS[call.action]
         except (ValueError, KeyError, DecodeError):
             raise Refusal("That button is too old to use. Run its command again.") from None
+        press = Press(campaign, call, stamp)
         if interaction.type is discord.InteractionType.modal_submit:
             values = form_values(data)
             options = {name: value for name, value in values.items() if name in action.parameters and value}
             answers = {name: tidy(value) for name, value in values.items() if name not in action.parameters}
             call = replace(call, options=call.options | options | ({"answers": answers} if answers else {}))
-        return campaign, call
+        return press, call
 
-    async def _answer(self, origin: Origin, call: Call, named: int) -> None:
-        """`named` is the campaign that a control says it belongs to."""
+    async def _answer(self, origin: Origin, call: Call, press: Press | None = None) -> None:
         interaction, action = origin.interaction, ACTIONS[call.action]
-        named = NO_CAMPAIGN if action.access is Access.FOUNDER else named
+        self._note_use(interaction)
+        named = press.campaign if press and action.access is not Access.FOUNDER else NO_CAMPAIGN
         campaign = named or self._campaign_for(origin, action)
         # With no campaign, the action gets an empty one. If it fills that, the campaign has the interaction's id.
         ids = ControlIds(interaction.id if action.access is Access.FOUNDER else campaign)
+        ledger = None
         try:
             async with self._bot.campaigns.hold(campaign or interaction.id) as held:
                 if str(interaction.id) in held.interactions:  # Discord may deliver an event twice.
                     return
                 held.interactions.append(str(interaction.id))
-                act = Act(self._bot, held, call, origin)
+                act, ledger = Act(self._bot, held, call, origin), held.ledger
                 admit(act, action.access, by_control=bool(named))
+                _name_mentions(act)
                 handler: Callable[[Act], Answer | Awaitable[Answer]] = amended if call.amends else action.run
+                if press and press.stamp and (guard := self._bot.guards.get(call.action)):
+                    handler = partial(guard.if_unmoved, press.call, press.stamp, handler)
+                if press and (question := _question_answered_by(press, interaction)):
+                    act.request = str(question.id)
+                    if act.request in held.interactions:
+                        raise Refusal(ANSWERED)
                 result = await perform(held, act, ids, handler, partial(self._fitted, act, ids))
+                if act.request and act.request not in held.interactions and _is_answered(act, result):
+                    held.interactions.append(act.request)
         except Exception as error:
-            await self.refuse(interaction, error, action.name, campaign)
+            await self.refuse(interaction, error, action.name, campaign, ledger)
             return
         if isinstance(result, ui.Modal):
             await responding.show(interaction, result)
@@ -129,9 +173,16 @@ class Gate:
             await self._bot.courier.redirect(act, result._replace(pages=missed))
 
     def _fitted(self, act: Act, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
+        ids.brief = isinstance(answer, Form) or (isinstance(answer, Card) and answer.private and not ids.campaign)
         if isinstance(answer, Form):
             self.drafts.keep(act.user.id, ids.of(answer.call), answer)
-        return fitted(act, ids, answer)
+        result = fitted(act, ids, answer)
+        self._watch_brief_calls(ids)
+        return result
+
+    def _watch_brief_calls(self, ids: ControlIds) -> None:
+        if any(key.startswith(BRIEF) for key in ids.long_calls):
+            self._bot.brief_calls.set(discord.utils.utcnow() + BRIEF_LIFE)
 
     async def _answer_later(self, act: Act, later: Later, ids: ControlIds) -> None:
         interaction = act.origin.interaction
@@ -148,8 +199,27 @@ class Gate:
     async def _keep(self, ids: ControlIds) -> None:
         """Store the long calls of a reply that had no commit to carry them."""
         if ids.long_calls:
+            self._watch_brief_calls(ids)
             commit = commit_of(ids.campaign, discord.utils.utcnow(), long_calls=ids.long_calls)
             try:
                 await self._bot.campaigns.committer.write(commit)
             except Exception as error:  # The words of the reply matter more than its buttons.
                 report(error, "storing a button")
+
+
+def _name_mentions(act: Act) -> None:
+    options = {name: with_names(act.ledger, value) for name, value in act.call.options.items()}
+    act.call = replace(act.call, options=options)
+
+
+def _question_answered_by(press: Press, interaction: discord.Interaction) -> discord.Message | None:
+    """The pressed message, if it takes only one answer. A post's stamp and a correction have checks of their own."""
+    message = interaction.message
+    if not (message and press.call.once) or press.call.amends or (press.stamp and not message.flags.ephemeral):
+        return None
+    return message
+
+
+def _is_answered(act: Act, result: object) -> bool:
+    """Whether the action went ahead, and did not only show something or open a form."""
+    return bool(act.events) or isinstance(result, Later)

@@ -102,6 +102,11 @@ def npcs(act: Act) -> Sequence[Npc]:
     return everyone if act.sees_secrets else [npc for npc in everyone if not npc.hidden]
 
 
+def hidden_npcs(act: Act) -> Sequence[Npc]:
+    """Those whom this user may know of."""
+    return [npc for npc in act.ledger.all(Npc) if npc.hidden] if act.sees_secrets else []
+
+
 def cast(act: Act) -> Sequence[Figure]:
     return [*act.ledger.all(Character), *npcs(act)]
 
@@ -196,8 +201,7 @@ class KnownOrNew(Among):
             raise Refusal(f"A name is 1 to {MAX_NAME} characters long.")
         if whole_matches(typed, [pc.name for pc in act.ledger.all(Character)]):
             raise Refusal(f"{typed} is a player character, and this needs an NPC.")
-        if hidden and not act.call.confirmed:
-            _ask_if_close(act, name, typed, hidden)
+        ask_if_close_to_hidden(act, typed, option=name)
         npc = Npc(act.new_id(), typed, self.new_kind)
         admitted(act.ledger, npc)
         act.newcomers[name] = act.put(npc)
@@ -215,17 +219,21 @@ class KnownOrNew(Among):
         ]
 
 
-def _ask_if_close(act: Act, option: str, typed: str, hidden: Sequence[Npc]) -> None:
-    """A new name is posted at once, so a near miss on a hidden one would give it away."""
+def ask_if_close_to_hidden(act: Act, typed: str, *alternatives: Button, option: str = "") -> None:
+    """Ask before a new name is posted, if it is so like a hidden one that it would give that away.
+
+    With an `option`, the question also offers those hidden NPCs for it.
+    """
+    hidden = hidden_npcs(act)
+    question = f"“{typed}” is close to a hidden name, and the players would see it."
+    if not hidden or act.has_confirmed(question):
+        return
     secrets, folded = [npc.name for npc in hidden], fold(typed)
     within = [index for index, secret in enumerate(secrets) if fold(secret) in folded]
     if close := part_matches(typed, secrets) or within or near_matches(typed, secrets):
-        meant = [hidden[index] for index in close[: ROW - 1]]
-        raise Offer(
-            f"“{typed}” is close to a hidden name, and the players would see it.",
-            *(Button(npc.label, act.again(**{option: npc.id})).once() for npc in meant),
-            Button(f"Add {typed}, in public", replace(act.again(), confirmed=True)).once(),
-        )
+        meant = [hidden[index] for index in close[: ROW - 1]] if option else []
+        buttons = [Button(npc.label, act.again(**{option: npc.id})).once() for npc in meant]
+        raise Offer(question, *buttons, *alternatives, act.confirming(question, f"Add {typed}, in public"))
 
 
 class _Crewmate(Among):

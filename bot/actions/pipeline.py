@@ -10,6 +10,7 @@ from msgspec import Raw, json
 
 from bot.actions.act import Act
 from bot.actions.action import TIMERS
+from bot.actions.guards import stamper
 from bot.messages.cards import Call
 from bot.messages.control_ids import ControlIds
 from bot.messages.pages import pages
@@ -31,6 +32,7 @@ async def perform(
     held: OpenCampaign, act: Act, ids: ControlIds, handler: Callable[[Act], T | Awaitable[T]], fit: Callable[[T], U]
 ) -> U:
     """The caller holds the lock. `fit` renders the answer before the commit, so a fault in it changes nothing."""
+    ids.stamp = stamper(act.bot.guards, act.ledger)
     try:
         answer = handler(act)
         if isawaitable(answer):
@@ -75,7 +77,7 @@ def _entry(act: Act) -> Entry[Record]:
         changes=tuple(act.changes.values()),
         actor=act.actor,
         by_gm=act.is_gm,
-        interaction=str(act.origin.interaction.id) if act.actor else None,
+        interaction=act.request,
         personal=act.personal,
         undoes=act.undoes,
     )

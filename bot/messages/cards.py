@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from discord import ButtonStyle
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
@@ -26,11 +27,16 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     action: str
     options: dict[str, Any] = {}
-    once: bool = False  # Success takes the buttons off the message that was pressed.
+    once: bool = False  # It answers its message: success takes the buttons off, and a second press does nothing.
     page: int | None = None
     shared: bool = False
-    confirmed: bool = False
+    confirmed: bool | list[str] = False  # The stamps of the questions that were answered, or True for any.
     amends: int | None = None  # The journal entry to take back first.
+
+
+def stamp_of(value: object) -> str:
+    """A few letters that change when a value does."""
+    return f"{crc32(json.encode(value)) >> 8:x}"
 
 
 class Button(NamedTuple):
@@ -114,6 +120,14 @@ class Offer(Refusal):
     def __init__(self, reason: str, *controls: Control) -> None:
         super().__init__(reason)
         self.controls = controls
+
+
+class Stale(Refusal):
+    """A refusal of an outdated button, with a card of how things stand now."""
+
+    def __init__(self, reason: str, present: Card) -> None:
+        super().__init__(reason)
+        self.present = present
 
 
 @contextmanager

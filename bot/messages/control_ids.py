@@ -1,6 +1,9 @@
-"""A control's id: the campaign that it belongs to, and the call that it makes."""
+"""A control's id: the campaign that it belongs to, a stamp of the value that it acts on, and the call that it makes."""
 
+from collections.abc import Callable
+from datetime import timedelta
 from hashlib import blake2b
+from typing import NamedTuple
 
 from msgspec import json
 from msgspec.structs import astuple
@@ -9,7 +12,9 @@ from bot.messages.cards import Call
 
 MAX_ID = 100
 NO_CAMPAIGN = 0
-STORED = "~"
+STORED = "~"  # Starts the key of a call that is too long for an id.
+BRIEF = "~~"  # The same, for words that were typed but never became part of a campaign.
+BRIEF_LIFE = timedelta(hours=1)
 
 _encode = json.Encoder().encode
 _decoder = json.Decoder(Call)
@@ -18,10 +23,10 @@ _decoder = json.Decoder(Call)
 class ControlIds:
     """Makes ids for one campaign, and gathers the calls that are too long and must be stored."""
 
-    __slots__ = ("campaign", "long_calls", "prefix")
+    __slots__ = ("brief", "campaign", "long_calls", "prefix", "stamp")
 
-    def __init__(self, campaign: int) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: int, stamp: Callable[[Call], str] = lambda _: "", *, brief: bool = False) -> None:
+        self.campaign, self.stamp, self.brief = campaign, stamp, brief
         self.prefix = f"{campaign:x}:"
         self.long_calls: dict[str, str] = {}
 
@@ -30,16 +35,25 @@ class ControlIds:
         while fields[-1] is None or fields[-1] is False:  # Defaults, which decoding fills in again.
             fields.pop()
         body = _encode(fields)
-        if len(self.prefix) + len(body) <= MAX_ID:
-            return self.prefix + body.decode()
-        key = STORED + blake2b(body, digest_size=12).hexdigest()
+        prefix = f"{self.campaign:x}.{stamp}:" if (stamp := self.stamp(call)) else self.prefix
+        if len(prefix) + len(body) <= MAX_ID:
+            return prefix + body.decode()
+        brief = self.brief and any(isinstance(value, str) for value in call.options.values())
+        key = (BRIEF if brief else STORED) + blake2b(body, digest_size=12).hexdigest()
         self.long_calls[key] = body.decode()
-        return self.prefix + key
+        return prefix + key
 
 
-def split_id(custom_id: str) -> tuple[int, str]:
-    campaign, _, body = custom_id.partition(":")
-    return int(campaign, 16), body
+class ControlId(NamedTuple):
+    campaign: int
+    stamp: str
+    body: str  # A call, or the key of a stored one.
+
+
+def split_id(custom_id: str) -> ControlId:
+    head, _, body = custom_id.partition(":")
+    campaign, _, stamp = head.partition(".")
+    return ControlId(int(campaign, 16), stamp, body)
 
 
 def read_call(body: str) -> Call:

@@ -10,6 +10,7 @@ from cogs.chains import chains, contacts
 from cogs.chains.cards import chain_line
 from cogs.chains.chains import chain, chains_of
 from cogs.chains.contacts import contact, contacts_of
+from cogs.chains.guards import GUARDS
 from rules import chains as rules
 from rules.chains import Chain, Contact
 from rules.table.cast import Character
@@ -20,6 +21,7 @@ class Chains(Mechanic):
     title = "Chains and Contacts"
     emoji = "⛓️"
     slash = (chain, contact)
+    guards = GUARDS
     primer = (
         "Each pair of characters shares one chain. Tightness says how they get on, and heat how much it matters.",
         "Start with `/chain forge`, then move it a step at a time with the buttons on its card.",

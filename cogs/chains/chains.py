@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -64,8 +63,7 @@ def _or_new(act: Act, pc: Character, other: Character) -> Chain:
     return act.ledger.find(Chain, *ends) or Chain(*ends)
 
 
-@lru_cache(maxsize=1024)
-def _buttons(a: int, b: int) -> tuple[Button, ...]:
+def move_buttons(a: int, b: int) -> tuple[Button, ...]:
     return tuple(moved.button(move.value, a=a, b=b, move=move) for move in Move)
 
 
@@ -73,7 +71,7 @@ def _changed(act: Act, pc: Character, other: Character, before: Chain, after: Ch
     state = after.state if before.state == after.state else f"{before.state} → {after.state}"
     act.put(after)
     act.record(f"$pc {deed}: {state}.", pc=pc, other=other)
-    buttons = _buttons(pc.id, other.id)
+    buttons = move_buttons(pc.id, other.id)
     return Card(f"{pc.name} ⛓️ {other.name}", [*lines, *gauges(before, after)], buttons, COLOURS[after.tightness])
 
 

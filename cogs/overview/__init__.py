@@ -5,6 +5,7 @@ import asyncio
 from bot.actions.act import Act
 from bot.cog import Cog
 from cogs.overview import leaving, prep  # noqa: F401  (They add to /npc and /session.)
+from cogs.overview.guards import GUARDS
 from cogs.overview.help import help_
 from cogs.overview.map import map_
 from cogs.overview.npcs import npc_group
@@ -14,6 +15,7 @@ from cogs.overview.sheet import odds, sheet
 
 class Overview(Cog):
     slash = (sheet, npc_group, map_, odds, roll, help_)
+    guards = GUARDS
 
     async def cog_load(self) -> None:
         await super().cog_load()

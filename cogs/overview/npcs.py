@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import Group
-from bot.actions.lookup import KnownNpc, npcs
+from bot.actions.lookup import KnownNpc, ask_if_close_to_hidden, hidden_npcs, npcs
 from bot.actions.notes import new_note, noted
 from bot.actions.options import Flag, NewName, Pick, Text
 from bot.messages.cards import Button, Call, Card, Colour, Offer
@@ -54,13 +54,14 @@ def add(
     """Add an NPC, a faction or an organisation to the cast."""
     if hidden and not act.is_gm:
         raise Refusal("Only a GM can add a hidden NPC.")
-    if act.is_gm:
-        for twin in act.ledger.all(Npc):
-            if twin.hidden and fold(twin.name) == fold(name):
-                reveal = edit.button("Reveal them", npc=twin.id, hidden=False).once()
-                raise Offer(f"{twin.name} is already in the cast, hidden.", reveal)
+    for twin in hidden_npcs(act):
+        if fold(twin.name) == fold(name):
+            reveal = edit.button("Reveal them", npc=twin.id, hidden=False).once()
+            raise Offer(f"{twin.name} is already in the cast, hidden.", reveal)
     npc = Npc(act.new_id(), name, kind, note, hidden)
     admitted(act.ledger, npc)
+    if not hidden:
+        ask_if_close_to_hidden(act, name, Button("Add them hidden", act.again(hidden=True)).once())
     lines = [f"{MARKS[kind]} " + act.tell(f"$npc joined the cast{', hidden' * hidden}.", npc=act.put(npc))]
     if note:
         lines.append("The note is kept for GMs to read.")
@@ -130,6 +131,8 @@ def edit(
         raise Refusal(f"{npc.name} can't be hidden while these hold:\n{itemised(act, npc, unsuited)}")
     if (fold(after.name), after.hidden) != (fold(npc.name), npc.hidden):
         _check_name(act, after)
+    if fold(after.name) != fold(npc.name) and not (after.hidden or npc.hidden):
+        ask_if_close_to_hidden(act, after.name)
     act.put(after)
     deeds = [
         *["was renamed from $old"] * (after.name != npc.name),

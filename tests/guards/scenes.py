@@ -177,8 +177,8 @@ SCENES = [
     ),
     button(GM, "session.end", TIME_UP, "End session"),
     button(GM, "session.cancel", TIME_UP, "We didn't play"),
-    button(TABLE, "session.snooze", TIME_UP, "Snooze", repeats=True),
-    button(TABLE, "session.nudge", (*GIVEN, Wait(48 * HOUR), ana("roll-relationships")), "Ask the GM", repeats=True),
+    button(TABLE, "session.snooze", TIME_UP, "Snooze"),
+    button(TABLE, "session.nudge", (*GIVEN, Wait(48 * HOUR), ana("roll-relationships")), "Ask the GM"),
     # Looking back and around
     reads(TABLE, "sheet", (*RELATED, *BONDED, *CHAINED, *CONTACT, *PLACED), character="Ana"),
     reads(TABLE, "odds", (*RELATED, *BONDED, *CHAINED, *PLACED), character="Ana"),
@@ -200,7 +200,7 @@ SCENES = [
     reads(ANA, "reserve withhold", ROLLED, character="Ana"),
     reads(TABLE, "reserve show", HELD, character="Ana"),
     does(ANA, "reserve spend", HELD, aid=NOTE),
-    button(GM, "relationships.complication", SPENT, "GM: record", form=fill(complication=NOTE), repeats=True),
+    button(GM, "relationships.complication", SPENT, "GM: record", form=fill(complication=NOTE)),
     reads(GM, "session report", GIVEN),
     button(GM, "relationships.weave", (*GIVEN, gm("session report")), "Tick 5", repeats=True),
     # Standing and Favors
@@ -234,7 +234,7 @@ SCENES = [
     button(GM, "complication.pick", GRUDGE, "GM: pick", changes=False),
     does(GM, "downtime next", AILING),
     button(GM, "downtime.begin", (*FAVORED, gm("session end")), "GM: begin"),
-    button(TABLE, "downtime.ask", (*FAVORED, ana("carouse", **CAROUSE)), "Ask the GM", repeats=True),
+    button(TABLE, "downtime.ask", (*FAVORED, ana("carouse", **CAROUSE)), "Ask the GM"),
     # Bonds
     as_ana("meter set", BONDED, meter="Unnatural", hardened=3),
     reads(TABLE, "meter show", character="Ana"),
@@ -280,14 +280,8 @@ SCENES = [
         for verb in ("heat", "cool", "tighten", "loosen", "roll", "help", "hinder", "break")
     ),
     as_ana("chain set", CHAINED, target="Bo", heat=3),
-    button(TABLE, "chain.move", CHAINED, "Heat", repeats=True),  # Either end.
-    button(
-        OWNER,
-        "chain.move",
-        (gm("character create", name="Quill"), ana("chain forge", target="Quill")),
-        "Heat",
-        repeats=True,
-    ),
+    button(TABLE, "chain.move", CHAINED, "Heat"),  # Either end.
+    button(OWNER, "chain.move", (gm("character create", name="Quill"), ana("chain forge", target="Quill")), "Heat"),
     reads(TABLE, "chain list", CHAINED, character="Ana"),
     as_ana("contact add", OSK, npc="Osk"),
     as_ana("contact edit", CONTACT, npc="Osk", role="friend"),

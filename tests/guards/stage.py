@@ -165,11 +165,14 @@ class Stage:
             raise AssertionError(f"no {label!r} after {self.replies[-1].text!r}") from None
 
     def action_of(self, custom_id):
-        campaign, body = split_id(custom_id)
+        return self.call_of(custom_id).action
+
+    def call_of(self, custom_id):
+        campaign, _, body = split_id(custom_id)
         if body.startswith(STORED):
             sql = "SELECT body FROM long_call WHERE campaign = ? AND key = ?"
             [(body,)] = query(self.discord.database, sql, campaign, body)
-        return read_call(body).action
+        return read_call(body)
 
     def stored(self):
         """The records of every campaign in the server, and how many entries and letters each has."""

@@ -2,7 +2,9 @@
 
 import re
 from collections import deque
+from contextlib import contextmanager
 from random import Random
+from unittest.mock import patch
 
 import discord
 
@@ -163,6 +165,12 @@ class Table:
         await self.gm.does("campaign create", name="Harbour Lights")
         for user, name in ((self.ana, "Ana"), (self.bo, "Bo"), (self.cy, "Cyrus")):
             await user.does("character create", name=name)
+
+    @contextmanager
+    def without_guards(self):
+        """Buttons posted meanwhile carry no stamp, like those of version 0.1.2."""
+        with patch.dict(self.env.bot.guards, clear=True):
+            yield
 
     def load_dice(self, *faces):
         self.dice.next.extend(faces)

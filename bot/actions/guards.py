@@ -1,0 +1,63 @@
+"""Guards: a button that changes something acts on the value that its message showed, or not at all.
+
+A button's id carries a stamp of that value. At a press the stamp is made again, and the two are compared.
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from bot.actions.act import Act
+from bot.actions.failures import failure_card
+from bot.messages.cards import Answer, Call, Card, Offer, Stale, stamp_of
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+
+MOVED = "That has changed since the button was shown, so I did nothing. This is how it stands now."
+
+
+class Guard:
+    """What an action's buttons change. Both functions take, by name, the ids and other options on the button.
+
+    `value(ledger, ...)` is the value that a press would change. It must hold no secret.
+    `present(act, ...)` is a card that shows it now, with fresh buttons.
+    """
+
+    def __init__(self, value: Callable[..., object], present: Callable[..., Card]) -> None:
+        self._value, self._present = value, present
+        self._value_takes, self._present_takes = _options_of(value), _options_of(present)
+
+    def stamp(self, ledger: Ledger, call: Call) -> str:
+        """Empty for a button that leaves open what it acts on, such as one whose form will ask."""
+        if not all(name in call.options for name in self._value_takes):
+            return ""
+        return stamp_of(self._value(ledger, *[call.options[name] for name in self._value_takes]))
+
+    async def if_unmoved(self, call: Call, stamp: str, run: Callable[[Act], Any], act: Act) -> Answer:
+        """Run a pressed button's action. If its value has moved, it may still open a form or show something."""
+        stale = None if self.stamp(act.ledger, call) == stamp else self._present_card(act, call)
+        try:
+            answer: Answer | Awaitable[Answer] = run(act)
+            answer = await answer if isinstance(answer, Awaitable) else answer
+        except Refusal as refusal:
+            if not stale:
+                raise
+            raise Stale(MOVED if isinstance(refusal, Offer) else str(refusal), stale) from None
+        if stale and act.events:
+            raise Stale(MOVED, stale)
+        return answer
+
+    def _present_card(self, act: Act, call: Call) -> Card:
+        try:
+            return self._present(act, *[call.options.get(name) for name in self._present_takes])
+        except Refusal as gone:
+            return failure_card(gone, call.action)
+
+
+def stamper(guards: Mapping[str, Guard], ledger: Ledger) -> Callable[[Call], str]:
+    """Stamps each guarded call with its value in this ledger."""
+    return lambda call: guard.stamp(ledger, call) if (guard := guards.get(call.action)) else ""
+
+
+def _options_of(function: Callable[..., object]) -> list[str]:
+    return list(inspect.signature(function).parameters)[1:]

@@ -1,0 +1,23 @@
+"""Discord sends `@Bo` in a text option as `<@id>`. It means that player's active character."""
+
+import re
+
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+from rules.table.cast import active_character
+
+_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+
+
+def with_names(ledger: Ledger, typed: object) -> object:
+    """An option's value, with each mentioned player's character in place of the mention."""
+    if not isinstance(typed, str) or "<@" not in typed:
+        return typed
+
+    def name(mention: re.Match[str]) -> str:
+        pc = active_character(ledger, mention[1])
+        if not pc and mention[0] == typed.strip():
+            raise Refusal("The person whom you mentioned plays no character here. Type a name instead.")
+        return pc.name if pc else mention[0]
+
+    return _MENTION.sub(name, typed)

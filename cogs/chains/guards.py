@@ -1,0 +1,34 @@
+"""What the buttons on chains act on, and what a stale press shows."""
+
+from bot.actions.act import Act
+from bot.actions.guards import Guard
+from bot.messages.cards import Card
+from cogs.chains.cards import gauges
+from cogs.chains.chains import Move, forge, move_buttons, moved
+from rules.chains import Chain
+from rules.core.ledger import Ledger
+
+
+def _chain(ledger: Ledger, one: int, other: int) -> Chain | None:
+    return ledger.find(Chain, one, other) or ledger.find(Chain, other, one)
+
+
+def _moved_value(ledger: Ledger, a: int, b: int, move: Move) -> object:
+    """Heat and tightness move apart from each other, so neither makes the other's buttons stale."""
+    chain = _chain(ledger, a, b)
+    return chain and (chain.heat if move in (Move.HEAT, Move.COOL) else chain.tightness)
+
+
+def _present(act: Act, a: int, b: int) -> Card:
+    if not (chain := _chain(act.ledger, a, b)):
+        return Card()
+    return Card(f"{act.name(a)} ⛓️ {act.name(b)}", gauges(chain, chain), move_buttons(a, b))
+
+
+GUARDS = {
+    moved: Guard(_moved_value, _present),
+    forge: Guard(
+        lambda ledger, character, target: bool(_chain(ledger, character, target)),
+        lambda act, character, target: _present(act, character, target),
+    ),
+}

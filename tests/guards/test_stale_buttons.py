@@ -1,0 +1,118 @@
+"""Every kind of button that any scene shows, pressed twice at once, and again after its value has moved."""
+
+import asyncio
+
+import pytest
+
+from bot.messages.control_ids import split_id
+from tests.guards.conftest import shares_a_process
+from tests.guards.scenes import (
+    BOND,
+    BONDED,
+    CALLED,
+    CAROUSE,
+    FAVORED,
+    GO_ROUND,
+    OSK,
+    PLACED,
+    RELATED,
+    SCENES,
+    SCORED,
+    ana,
+    gm,
+)
+from tests.guards.stage import Press, Stage, controls_on, is_refusal
+from tests.loopback.table import query
+
+# Moments at which the bot asks something, or refuses with a next step.
+QUESTIONS = {
+    "which-character": (*SCORED, gm("strain damage", amount=4)),
+    "which-name": (*OSK, gm("standing set", npc="Osk", level=0), gm("standing adjust", npc="Oskk", change=1)),
+    "as-my-own": (*SCORED, ana("strain damage", amount=1, character="Bo")),
+    "did-you-mean": (*OSK, ana("contact add", npc="Oskk")),
+    "close-to-hidden": (gm("npc add", name="Vesper", hidden=True), gm("npc add", name="Vespre")),
+    "reveal": (gm("npc add", name="Vesper", hidden=True), gm("npc show", npc="Vesper")),
+    "end-relationship": (*RELATED, ana("relationship adjust", npc="Osk", change=-1)),
+    "forge": (ana("chain roll", target="Bo"),),
+    "another-favor": (*CALLED, ana("favor call-in", npc="Osk")),
+    "already-known": (*FAVORED, ana("favor know-a-guy", npc="Osk", service="boats")),
+    "wanted": (ana("carouse", rolled="1", complication=3, **CAROUSE),),
+    "another-slot": (*BONDED, ana("bond declare", **BOND | {"target": "Wren"})),
+    "go-round-again": (*GO_ROUND, gm("bond turns", element="a storm")),
+    "lose-points": (*PLACED, ana("motivation remove", name="Duty")),
+    "too-soon": (*PLACED, *[ana("reliance invoke", motivation="Duty")] * 2),
+}
+MOMENTS = {f"{place}-{scene}": (*scene.before, *scene.steps[:1]) for place, scene in enumerate(SCENES)} | QUESTIONS
+REPEATS = {"roll"}  # Roll again.
+PRESSED = set()  # Many scenes show the same kind of button, and once is enough.
+
+
+async def shown(discord, steps):
+    """A stage on which the steps have been played, and each control in sight, by its kind."""
+    stage = await Stage(discord).seat()
+    await stage.play(*steps)
+    await stage.caught_up()
+    kinds = {}
+    for control in controls_on(stage.messages):
+        call = stage.call_of(control.id)
+        kinds[call.action, *sorted(call.options), call.once, bool(call.confirmed), bool(call.amends)] = control
+    return stage, kinds
+
+
+def entries(stage):
+    sql = "SELECT count(*) FROM journal JOIN campaign ON id = campaign WHERE guild = ?"
+    return query(stage.discord.database, sql, str(stage.guild.id))[0][0]
+
+
+async def press_twice(stage, control):
+    """As each person in turn, until it acts. Returns who that was."""
+    for user in (stage.ana, stage.bo, stage.gm):
+        before = entries(stage)
+        presses = [stage.discord.press(user, control.message, control.component, control.values) for _ in range(2)]
+        await asyncio.gather(*presses)
+        assert entries(stage) - before <= 1, f"{control.label} acted twice"
+        if entries(stage) > before:
+            return user
+    return None
+
+
+@shares_a_process
+@pytest.mark.parametrize("moment", MOMENTS)
+async def test_a_button_acts_once_and_then_shows_how_things_stand(process, moment):
+    steps = MOMENTS[moment]
+    stage, kinds = await shown(process, steps)
+    for kind in [kind for kind in kinds if kind not in PRESSED and kind[0] not in REPEATS]:
+        if not stage:
+            stage, kinds = await shown(process, steps)
+        if not (control := kinds.get(kind)):  # The dice fell otherwise this time.
+            continue
+        PRESSED.add(kind)
+        if not (user := await press_twice(stage, control)):
+            continue
+        before = stage.stored()
+        again = await process.press(user, control.message, control.component, control.values)
+        assert stage.stored()[0][:2] == before[0][:2], f"{control.label} acted again"
+        if split_id(control.id).stamp and is_refusal(again) and not control.message.body.get("flags"):
+            assert "\n" in again.text.strip(), f"{control.label} did not show the present state"
+        stage = None
+    assert not process.complained
+
+
+@shares_a_process
+async def test_two_answers_to_one_question_in_flight_act_once(process):
+    stage = await Stage(process).seat()
+    await stage.play(*SCORED, gm("strain score", character="Bo", value=9), gm("strain damage", amount=4))
+    before, answers = entries(stage), controls_on(stage.replies[-1].messages)
+    await asyncio.gather(*(process.press(stage.gm, each.message, each.component) for each in answers))
+    assert (len(answers), entries(stage)) == (2, before + 1)
+
+
+async def test_an_answered_question_stays_answered_after_a_restart(discord):
+    await discord.start()
+    stage = await Stage(discord).seat()
+    await stage.play(*SCORED, gm("strain damage", amount=4))
+    answer = await stage.control("Ana")
+    await stage.take(Press("gm", "Ana"))
+    await discord.stop()
+    await discord.start()
+    assert "answered already" in (await discord.press(stage.gm, answer.message, answer.component)).text
