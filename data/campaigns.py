@@ -5,6 +5,7 @@ from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from msgspec import json
 
@@ -13,7 +14,8 @@ from data.commits import Commit, Committer
 from data.database import Database
 from rules.core.ledger import Change, Ledger
 from rules.core.records import Record
-from rules.table.campaign import Campaign, Link
+from rules.core.refusal import Refusal
+from rules.table.campaign import Archived, Campaign, Founder, Gm, Link, check_campaign_share
 
 MAX_CACHED_RECORDS = 250_000
 _WEIGHT_OF_A_CAMPAIGN = 50  # Its lock and indexes cost about as much as this many records.
@@ -26,8 +28,9 @@ FROM (SELECT number, body FROM journal WHERE campaign = ?1 ORDER BY number DESC 
 """
 _LIST = """
 SELECT body, (SELECT group_concat(json_extract(key, '$[0]')) FROM record WHERE campaign = id AND type = 'Gm'),
-       EXISTS (SELECT 1 FROM record WHERE campaign = id AND type = 'Archived'), id
-FROM campaign JOIN record ON campaign = id AND type = 'Campaign' WHERE guild = ? ORDER BY id DESC
+       (SELECT body FROM record WHERE campaign = id AND type = 'Archived') AS archived,
+       (SELECT json_extract(body, '$.user') FROM record WHERE campaign = id AND type = 'Founder'), id
+FROM campaign JOIN record ON campaign = id AND type = 'Campaign' WHERE {} ORDER BY id DESC
 """
 
 
@@ -37,7 +40,8 @@ class Listing(NamedTuple):
     id: int
     campaign: Campaign
     gms: list[str]
-    archived: bool
+    archived: Archived | None
+    founder: str | None
 
 
 class OpenCampaign:
@@ -63,11 +67,15 @@ class Campaigns:
         self.long_job = asyncio.Lock()
         self._open: OrderedDict[int, OpenCampaign] = OrderedDict()
         self._places: dict[str, int] = {}
+        self._archived: dict[str, dict[int, Listing]] = {}  # By server, and then by id.
+        self._claims: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # By server.
         self._loaded_since_trim = 0
 
     async def load_places(self) -> None:
         sql = "SELECT json_extract(key, '$[0]'), campaign FROM record WHERE type = 'Link'"
         self._places = dict(await self.database.read(sql))
+        for each in await self._listed("archived IS NOT NULL"):
+            self._archived.setdefault(each.campaign.guild, {})[each.id] = each
 
     def at(self, places: Iterable[str]) -> int | None:
         """The campaign linked to the first of these places that has one."""
@@ -76,15 +84,23 @@ class Campaigns:
                 return self._places[place]
         return None
 
+    def archived_at(self, guild: str, places: Sequence[str]) -> list[Listing]:
+        """The archived campaigns that were played in any of these places, newest first."""
+        return [
+            each
+            for _, each in sorted(self._archived.get(guild, {}).items(), reverse=True)
+            if each.archived and not {each.campaign.home, *each.archived.places}.isdisjoint(places)
+        ]
+
     async def in_guild(self, guild: str) -> list[int]:
         return [campaign for (campaign,) in await self.database.read("SELECT id FROM campaign WHERE guild = ?", guild)]
 
     async def listed_in(self, guild: str) -> list[Listing]:
         """Newest first."""
-        return [
-            Listing(campaign, json.decode(body, type=Campaign), gms.split(",") if gms else [], bool(archived))
-            for body, gms, archived, campaign in await self.database.read(_LIST, guild)
-        ]
+        return await self._listed("guild = ?", guild)
+
+    async def check_share(self, guild: str, founder: str | None) -> None:
+        check_campaign_share([each.founder for each in await self.listed_in(guild)], founder)
 
     @asynccontextmanager
     async def hold(self, campaign: int) -> AsyncIterator[OpenCampaign]:
@@ -109,7 +125,45 @@ class Campaigns:
             return held
 
     async def save(self, held: OpenCampaign, commit: Commit, changes: Sequence[Change[Record]]) -> None:
-        """Write a commit, and only then let memory follow."""
+        """Write a commit, and only then let memory follow.
+
+        A campaign's lock does not cover what a server's campaigns share: its channels, and its room for more campaigns.
+        So commits that claim a channel take turns in each server, and one that has lost the race is refused.
+        """
+        claimed = [change.after.place for change in changes if isinstance(change.after, Link)]
+        if not claimed:
+            await self._write(held, commit, changes)
+            return
+        async with self._claims.setdefault(commit.guild or held.ledger.get(Campaign).guild, asyncio.Lock()):
+            if self.at(claimed):
+                raise Refusal("Another campaign has just taken that channel, so nothing was changed. Use another one.")
+            if commit.guild:
+                founder = next((each.after.user for each in changes if isinstance(each.after, Founder)), None)
+                await self.check_share(commit.guild, founder)
+            await self._write(held, commit, changes)
+
+    async def delete(self, held: OpenCampaign) -> None:
+        """The campaign is gone at once. Its journal waits for `erasing.sweep`."""
+        held.loaded = False
+        await self.database.write("DELETE FROM campaign WHERE id = ?", held.id)
+        for link in held.ledger.all(Link):
+            del self._places[link.place]
+        if held.ledger.find(Archived):
+            self._archived.get(held.ledger.get(Campaign).guild, {}).pop(held.id, None)
+
+    async def _listed(self, condition: str, *values: str) -> list[Listing]:
+        return [
+            Listing(
+                campaign,
+                json.decode(body, type=Campaign),
+                gms.split(",") if gms else [],
+                json.decode(archived, type=Archived) if archived else None,
+                founder,
+            )
+            for body, gms, archived, founder, campaign in await self.database.read(_LIST.format(condition), *values)
+        ]
+
+    async def _write(self, held: OpenCampaign, commit: Commit, changes: Sequence[Change[Record]]) -> None:
         try:
             await self.committer.write(commit)
         except BaseException:
@@ -121,13 +175,11 @@ class Campaigns:
                 self._places[change.after.place] = held.id
             elif isinstance(change.before, Link):
                 del self._places[change.before.place]
-
-    async def delete(self, held: OpenCampaign) -> None:
-        """The campaign is gone at once. Its journal waits for `erasing.sweep`."""
-        held.loaded = False
-        await self.database.write("DELETE FROM campaign WHERE id = ?", held.id)
-        for link in held.ledger.all(Link):
-            del self._places[link.place]
+            elif isinstance(change.before, Archived):
+                self._archived.get(held.ledger.get(Campaign).guild, {}).pop(held.id, None)
+        if held.ledger.find(Archived):
+            listing = _listing(held)
+            self._archived.setdefault(listing.campaign.guild, {})[held.id] = listing
 
     async def _load(self, held: OpenCampaign) -> None:
         [(records, held.last_entry, interactions)] = await self.database.read(_LOAD, held.id)
@@ -147,6 +199,13 @@ class Campaigns:
                 break
             if not held.holders:
                 excess -= _weight(self._open.pop(held.id))
+
+
+def _listing(held: OpenCampaign) -> Listing:
+    ledger = held.ledger
+    founder = next((each.user for each in ledger.all(Founder)), None)
+    gms = [gm.user for gm in ledger.all(Gm)]
+    return Listing(held.id, ledger.get(Campaign), gms, ledger.find(Archived), founder)
 
 
 def _weight(held: OpenCampaign) -> int:

@@ -1,4 +1,4 @@
-"""The servers that the bot has been removed from."""
+"""The servers that the bot is not a member of, each with when it left or was last used there."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -18,6 +18,15 @@ async def note(database: Database, left: Iterable[str], now: datetime) -> None:
     sql = """INSERT OR IGNORE INTO departure SELECT value, ? FROM json_each(?)
              WHERE EXISTS (SELECT 1 FROM campaign WHERE guild = value)"""
     await database.write(sql, now.timestamp(), json.encode(list(left)).decode())
+
+
+async def postpone(database: Database, guild: str, now: datetime) -> None:
+    """Count a departure from now. A server that has the bot has none."""
+    await database.write("UPDATE departure SET since = max(since, ?) WHERE guild = ?", now.timestamp(), guild)
+
+
+async def is_older(database: Database, guild: str, than: datetime) -> bool:
+    return bool(await database.read("SELECT 1 FROM departure WHERE guild = ? AND since <= ?", guild, than.timestamp()))
 
 
 async def cancel(database: Database, guild: str) -> None:

@@ -18,6 +18,10 @@ class Origin(NamedTuple):
     def channel(self) -> str:
         return self.places[0]
 
+    @property
+    def manages_server(self) -> bool:
+        return self.interaction.permissions.manage_guild
+
 
 def person(user: discord.User | discord.Member) -> Person:
     return Person(str(user.id), tidy(user.display_name)[:MAX_NAME] or user.name)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.actions.access import Access
+from bot.actions.access import Access, may_restore
 from bot.actions.act import Act
 from bot.actions.action import control
 from bot.actions.options import NewName
@@ -10,6 +10,7 @@ from bot.messages.cards import Card, Colour, Menu, Offer
 from bot.messages.pages import MAX_ROWS, MENU
 from cogs.keeping.acting import carry_on
 from cogs.table.campaign import campaign, free_channel, permission_gaps
+from cogs.table.reach import no_bot_warning
 from data.campaigns import Listing
 from rules.core.names import part_matches, whole_matches
 from rules.core.refusal import Refusal
@@ -40,13 +41,11 @@ async def restore_one(act: Act, which: int) -> Card:
 
 
 async def _shelf(act: Act) -> list[Listing]:
-    """What the caller may restore. A campaign with no GM left falls to the server's managers."""
-    manages = act.origin.interaction.permissions.manage_guild
+    """What the caller may restore."""
     return [
         each
         for each in await act.bot.campaigns.listed_in(str(act.origin.guild))
-        if (act.user.id in each.gms or (manages and not each.gms))
-        and (each.archived or _is_gone(act, each.campaign.home))
+        if may_restore(act, each) and (each.archived or _is_gone(act, each.campaign.home))
     ]
 
 
@@ -58,7 +57,8 @@ def _is_gone(act: Act, place: str) -> bool:
 async def _restored(act: Act, which: int) -> Card:
     async with act.bot.campaigns.hold(which) as held:
         await carry_on(act, held, _wake)
-    return Card(lines=["Restored. Add any other channels with `/campaign link`."], colour=Colour.GOOD)
+    lines = ["Restored. Add any other channels with `/campaign link`.", *no_bot_warning(act)]
+    return Card(lines=lines, colour=Colour.GOOD)
 
 
 async def _wake(act: Act) -> None:

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 import discord
+from discord.ext import commands
 
 from bot.actions.failures import report
 from bot.client import Bondkeeper
+from bot.cog import Cog
 from bot.delivery.alarm import RETRY, Alarm
 from bot.messages.wire import NetworkError
 from data import departures, erasing
 from data.database import StorageError
 from data.scrubbing import scrub
+from rules.table.campaign import KEPT_UNUSED
 
-AFTER_REMOVAL = timedelta(days=30)
 MESSAGES_KEPT = timedelta(days=60)
 TIDY_EVERY = timedelta(days=7)
 ASK_AGAIN = timedelta(hours=1)
@@ -31,6 +33,17 @@ async def finish_erasing(bot: Bondkeeper) -> None:
     except StorageError as error:
         report(error, "erasing")
     bot.dispatch("erasure_unfinished")
+
+
+class Usage(Cog):
+    """Commands work in a server that the bot is not a member of, and each one shows that its campaigns are wanted."""
+
+    @commands.Cog.listener()
+    async def on_guild_in_use(self, guild: int) -> None:
+        try:
+            await departures.postpone(self.bot.database, str(guild), discord.utils.utcnow())
+        except StorageError as error:
+            report(error, "noting that a server is in use")
 
 
 class Retention:
@@ -82,21 +95,23 @@ class Retention:
     async def _tidy(self, now: datetime) -> datetime:
         dues = [now + TIDY_EVERY]
         for guild, since in await departures.oldest_first(self._bot.database):
-            if since + AFTER_REMOVAL > now:
-                dues.append(since + AFTER_REMOVAL)
-            elif not await self._settle(guild):
+            if since + KEPT_UNUSED > now:
+                dues.append(since + KEPT_UNUSED)
+            elif not await self._settle(guild, now):
                 dues.append(now + ASK_AGAIN)
         await erasing.prune(self._bot.database, now - MESSAGES_KEPT)
         await erasing.sweep(self._bot.campaigns)
         return min(dues) if await scrub(self._bot.campaigns) else now + RETRY
 
-    async def _settle(self, guild: str) -> bool:
+    async def _settle(self, guild: str, now: datetime) -> bool:
         """Delete a server's campaigns, once Discord has said afresh that the bot is not there."""
         try:
             if not self._has_bot(int(guild)):
                 await self._bot.http.get_guild(guild, with_counts=False)
         except (discord.NotFound, discord.Forbidden) as error:
             if not error.code:  # A proxy or a ban page, and not Discord's own answer.
+                return False
+            if not await departures.is_older(self._bot.database, guild, now - KEPT_UNUSED):  # It was used meanwhile.
                 return False
             await self._delete_campaigns(guild)
         except NetworkError:
@@ -109,4 +124,4 @@ class Retention:
         for campaign in await campaigns.in_guild(guild):
             async with campaigns.hold(campaign) as held:
                 await campaigns.delete(held)
-        log.info("Deleted the campaigns of a server that removed the bot %d days ago.", AFTER_REMOVAL.days)
+        log.info("Deleted the campaigns of a server without the bot, unused for %d days.", KEPT_UNUSED.days)

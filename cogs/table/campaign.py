@@ -15,10 +15,12 @@ from bot.client import PERMISSIONS
 from bot.messages.cards import Card, Colour
 from bot.messages.text import bold, counted, listed, moment, names
 from cogs.table import characters, sessions
+from cogs.table.reach import check_reach, has_bot, lacking, no_bot_warning
+from data.quota import check_room
 from rules.core.fields import Person
 from rules.core.refusal import Refusal
 from rules.table import campaign as rules
-from rules.table.campaign import Campaign, Checks, Gm, Link, Pace, Secrecy
+from rules.table.campaign import Campaign, Checks, Founder, Gm, Link, Pace, Secrecy
 from rules.table.cast import party
 from rules.table.schedule import Schedule
 from rules.table.sessions import Reminder, first_session
@@ -41,15 +43,16 @@ async def free_channel(act: Act, *, new: bool = True) -> tuple[Link, str]:
         await _check_category(act, act.origin.places)
     if act.bot.campaigns.at([place]):
         raise Refusal("A campaign is already played in this channel: see `/campaign info`. Use another channel.")
-    if new and len(await act.bot.campaigns.in_guild(str(act.origin.guild))) >= rules.MAX_CAMPAIGNS:
-        raise Refusal(f"A server holds up to {rules.MAX_CAMPAIGNS} campaigns. Free one with `/campaign delete`.")
+    if new:
+        await act.bot.campaigns.check_share(str(act.origin.guild), act.user.id)
+        await check_room(act.bot.database, str(act.origin.guild))
     return Link(place), home
 
 
 async def _check_category(act: Act, places: list[str]) -> None:
     """A channel's own campaign wins over its category's, so taking one would shut that campaign out of it."""
     owner = act.bot.campaigns.at(places)
-    if not owner or owner == act.campaign_id or act.origin.interaction.permissions.manage_guild:
+    if not owner or owner == act.campaign_id or act.origin.manages_server:
         return
     theirs = (await act.bot.campaigns.peek(owner)).ledger
     if (other := theirs.find(Campaign)) and not theirs.find(Gm, act.user.id):
@@ -72,9 +75,9 @@ def _is_played_in(act: Act, place: str) -> bool:
 
 
 def permission_gaps(act: Act) -> list[str]:
-    held = act.origin.interaction.app_permissions
-    gaps = [name.replace("_", " ").title() for name, needed in PERMISSIONS & ~held if needed]
-    gaps = [f"**{gap.replace('Read Messages', 'View Channel')}**" for gap in gaps]
+    if not has_bot(act):
+        return no_bot_warning(act)
+    gaps = [bold(gap) for gap in lacking(PERMISSIONS, act.origin.interaction.app_permissions)]
     return [f"⚠️ I lack {listed(gaps)} here, so reminders or maps may not arrive."] if gaps else []
 
 
@@ -89,6 +92,7 @@ async def create(
     act.put(Campaign(name, str(act.origin.guild), home, pace, rules.WITHHOLD_MINUTES[pace]))
     act.put(link)
     act.put(Gm(act.user.id, act.user.name))
+    act.put(Founder(act.user.id))
     act.put(first_session(act.now))
     told = act.tell("$gm began the campaign.", gm=act.user)
     welcome = [
@@ -100,7 +104,8 @@ async def create(
         "I can't DM you, and that is where your private reports go. Allow DMs from this server's members, "
         "or name a private channel in `/campaign settings`. `/session report` always works."
     )
-    act.dm(act.user.id, Card(name, welcome), if_closed=closed)
+    if has_bot(act):
+        act.dm(act.user.id, Card(name, welcome), if_closed=closed)
     lines = [told, "**Players:** make a character to join.", *permission_gaps(act)]
     buttons = [characters.create.button("Create my character").primary(), sessions.start.button("GM: start a session")]
     return Card(name, lines, buttons, Colour.GOOD)
@@ -118,6 +123,7 @@ def info(act: Act) -> Card:
         f"Played in {listed([f'<#{link.place}>' for link in act.ledger.all(Link)])}.",
         "",
         *(f"{label}: **{value}**" for label, value in _settings(act.campaign).items()),
+        *no_bot_warning(act),
     ]
     return Card(act.campaign.name, lines, shareable=True)
 
@@ -174,6 +180,9 @@ def _check_report_channel(act: Act, channel: Place, *, report_by_dm: bool) -> No
         raise Refusal("Reports go to a channel or by DM, not both. Choose one.")
     if not channel.may_post:
         raise Refusal("You can only send reports to a channel that you can post in yourself.")
+    if not has_bot(act):
+        raise Refusal("I can't post reports until I am a member of this server. `/campaign info` has the invitation.")
+    check_reach(act, channel.id)
     if channel.open_to_all:
         act.confirm("Everyone in the server can read that channel, so players would see your reports.", "Use it anyway")
     if _is_played_in(act, channel.id):
@@ -191,6 +200,7 @@ async def link(
         raise Refusal(f"That is already part of {'this' if owner == act.campaign_id else 'another'} campaign.")
     if not channel.may_post:
         raise Refusal("You can only link a channel that you can post in yourself.")
+    check_reach(act, channel.id)
     if len(act.ledger.all(Link)) >= rules.MAX_LINKS:
         raise Refusal(f"A campaign has up to {rules.MAX_LINKS} links. Link a category instead.")
     act.put(Link(channel.id))
@@ -215,15 +225,24 @@ def unlink(act: Act, channel: Annotated[Place, Channel("The channel, forum or ca
     return Card(lines=[f"{bold(act.campaign.name)} is no longer played in <#{channel.id}>."])
 
 
+def seat_gm(act: Act, user: Person) -> str:
+    if act.ledger.find(Gm, user.id):
+        raise Refusal(f"{user.name} is already a GM of {act.campaign.name}.")
+    if len(act.ledger.all(Gm)) >= rules.MAX_GMS:
+        raise Refusal(f"A campaign has up to {rules.MAX_GMS} GMs. You can replace one from `/campaign list`.")
+    act.put(Gm(user.id, user.name))
+    return act.tell("$by made $gm a GM.", by=act.user, gm=user)
+
+
+def unseat_gm(act: Act, gm: Gm) -> str:
+    act.drop(gm)
+    return act.tell("$by took $gm off the GMs.", by=act.user, gm=Person(gm.user, gm.name))
+
+
 @campaign.command(Access.GM_OR_MANAGER)
 def add_gm(act: Act, user: Annotated[Person, Member("The new GM")]) -> Card:
     """Make someone a GM of this campaign."""
-    if act.ledger.find(Gm, user.id):
-        raise Refusal(f"{user.name} is already a GM here.")
-    if len(act.ledger.all(Gm)) >= rules.MAX_GMS:
-        raise Refusal(f"A campaign has up to {rules.MAX_GMS} GMs.")
-    act.put(Gm(user.id, user.name))
-    card = Card(lines=[act.tell("$by made $gm a GM.", by=act.user, gm=user)])
+    card = Card(lines=[seat_gm(act, user)])
     if not act.is_gm and act.channel != act.campaign.home:  # A private thread is not in public.
         act.post(card, act.campaign.home)
     return card
@@ -237,5 +256,4 @@ def remove_gm(act: Act, user: Annotated[Person, Member("The GM who steps down")]
         raise Refusal(f"{user.name} is not a GM here.")
     if len(act.ledger.all(Gm)) == 1:
         raise Refusal("A campaign needs a GM. Name another first with `/campaign add-gm`.")
-    act.drop(gm)
-    return Card(lines=[act.tell("$by took $gm off the GMs.", by=act.user, gm=user)])
+    return Card(lines=[unseat_gm(act, gm)])

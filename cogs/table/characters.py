@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import Group
-from bot.actions.lookup import Among, Playing
+from bot.actions.lookup import NO_SUCH_PC, Among, Playing, every_pc
 from bot.actions.options import Flag, Member, NewName, Text
 from bot.cog import Mechanic
 from bot.messages.cards import Button, Call, Card, Colour, Offer
-from bot.messages.text import bold, escape, listed
+from bot.messages.text import bold, counted, escape, listed
 from rules.core.fields import MAX_NAME, Person
 from rules.core.names import part_matches, whole_matches
 from rules.core.refusal import Refusal
 from rules.table.campaign import Player
-from rules.table.cast import Character, active_character, admitted, characters_of
+from rules.table.cast import Character, active_character, admitted, characters_of, check_character_share, transferred
 from rules.table.creation import creation_finished, creation_opened, in_creation
 
 character = Group("character", "Player characters")
@@ -53,6 +53,7 @@ def create(
     for index in whole_matches(name, [pc.name for pc in retired]):
         pc = retired[index]
         raise Offer(f"{pc.name} is retired, and can return.", return_.button("Bring them back", name=pc.id).once())
+    check_character_share(act.ledger, player)
     pc = Character(act.new_id(), name, player.id)
     admitted(act.ledger, pc)
     _seat(act, player, act.put(pc))
@@ -114,9 +115,7 @@ def ready(
 @character.command(Access.TABLE)
 def transfer(act: Act, character: Playing, player: Annotated[Person, Member("Their new player")]) -> Card:
     """Hand a character to another player."""
-    if player.id == character.player:
-        raise Refusal(f"{player.name} already plays {character.name}.")
-    act.put(replace(character, player=player.id))
+    act.put(transferred(act.ledger, character, player, by_gm=act.is_gm))
     if not act.ledger.find(Player, player.id):
         _seat(act, player, character)
     return Card(lines=[act.tell("$pc passed to $player.", pc=character, player=player)])
@@ -137,6 +136,18 @@ def return_(
 ) -> Card:
     """Bring a retired character back into play."""
     return Card(lines=[act.tell("$pc returned.", pc=act.put(replace(name, retired=False)))], colour=Colour.GOOD)
+
+
+@character.command(Access.GM)
+def remove(act: Act, character: Annotated[Character, Among("The character to remove", every_pc, NO_SUCH_PC)]) -> Card:
+    """Take a character out of the campaign, with their sheet and every tie to them."""
+    ties = len(act.ledger.ties(character.id))
+    along = f", with {counted(ties, 'tie')}" if ties else ""
+    gentler = "" if character.retired else " To keep all of that, use `/character retire` instead."
+    act.confirm(f"Remove {character.name}{along}? Their sheet and their dice go too.{gentler}", "Remove")
+    act.drop(*act.ledger.about(character.id), character)
+    told = act.tell(f"$gm removed $pc from the campaign{along}.", gm=act.user, pc=character)
+    return Card(lines=[told, "A GM can take this back with `/undo`."], colour=Colour.QUIET)
 
 
 @character.command(Access.GUEST)

@@ -10,6 +10,7 @@ from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
 from bot.messages.pages import pages
 from bot.messages.wire import NetworkError, sending
 from cogs.table.campaign import create
+from cogs.table.reach import TO_POST
 
 WELCOME = Card(
     "Bondkeeper is here",
@@ -22,9 +23,8 @@ WELCOME = Card(
 
 
 async def greet(guild: discord.Guild, command_ids: Mapping[str, str]) -> None:
-    needed = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
     for channel in (guild.system_channel, *guild.text_channels):
-        if channel and channel.permissions_for(guild.me) >= needed:
+        if channel and channel.permissions_for(guild.me) >= TO_POST:
             [page] = pages(WELCOME, ControlIds(NO_CAMPAIGN), command_ids)
             with suppress(*NetworkError):  # A greeting that comes late is no use, so it skips the outbox.
                 await channel.send(**sending(page))

@@ -1,6 +1,7 @@
 """A campaign, its settings, its channels and the people at its table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated
 
@@ -9,11 +10,14 @@ from msgspec import Meta
 from rules.core.fields import Name, Person, PlaceId, UserId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
+from rules.core.refusal import Refusal
 
 MAX_CAMPAIGNS = 200  # In one server.
+CAMPAIGNS_EACH = 10  # One member's share of those.
 MAX_GMS = 20
 MAX_LINKS = 50
 MAX_WITHHOLD_MINUTES = 7 * 24 * 60
+KEPT_UNUSED = timedelta(days=30)  # In a server that the bot is not a member of.
 
 
 class Pace(StrEnum):
@@ -49,6 +53,15 @@ class Campaign(Record, frozen=True):
 class Archived(Record, frozen=True):
     """While a campaign holds this, its timers sleep and its buttons refuse."""
 
+    places: Annotated[tuple[PlaceId, ...], Meta(max_length=MAX_LINKS)] = ()  # Where it was played.
+
+
+class Founder(Record, frozen=True):
+    """The member who created or imported the campaign. It counts in their share, whoever its GMs are now."""
+
+    keyed_by = ("user",)
+    user: UserId
+
 
 class Link(Record, frozen=True):
     """A channel or category in which commands mean this campaign."""
@@ -68,6 +81,17 @@ class Player(Record, frozen=True):
     user: UserId
     name: Name
     active: int | None = None  # Only a preference: that PC may since have retired or changed hands.
+
+
+def check_campaign_share(founders: Sequence[str | None], user: str | None) -> None:
+    """Refuse a new campaign that its server or its founder has no room for. `founders` has one for each campaign."""
+    if user and founders.count(user) >= CAMPAIGNS_EACH:
+        raise Refusal(
+            f"You have started {CAMPAIGNS_EACH} campaigns in this server, which is one member's share. Archived ones "
+            "count, and so do those that others now run. To make room, delete one from `/campaign list`."
+        )
+    if len(founders) >= MAX_CAMPAIGNS:
+        raise Refusal(f"A server holds up to {MAX_CAMPAIGNS} campaigns. Delete one from `/campaign list`.")
 
 
 def people(ledger: Ledger, role: type[Gm] | type[Player]) -> Iterator[Person]:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from rules.core.fields import Mention, Name, Note, NpcId, UserId
+from msgspec.structs import replace
+
+from rules.core.fields import Mention, Name, Note, NpcId, Person, UserId
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
-from rules.table.campaign import Player
+from rules.table.campaign import Gm, Player
 
 MAX_CHARACTERS = 500
+CHARACTERS_EACH = 20  # One player's share of those.
 MAX_NPCS = 5000
 
 
@@ -27,6 +30,7 @@ class Character(Record, frozen=True):
     name: Name
     player: UserId | None
     retired: bool = False
+    giver: UserId | None = None  # The player who handed them on, and in whose share they still count.
 
     @property
     def label(self) -> str:
@@ -96,6 +100,26 @@ def active_character(ledger: Ledger, user: str) -> Character | None:
     if chosen and chosen.player == user and not chosen.retired:
         return chosen
     return next(iter(characters_of(ledger, user)), None)
+
+
+def check_character_share(ledger: Ledger, player: Person) -> None:
+    """Refuse one more character for a player whose share is full. A GM has no such limit."""
+    held = sum((pc.giver or pc.player) == player.id for pc in ledger.all(Character))
+    if held >= CHARACTERS_EACH and not ledger.find(Gm, player.id):
+        raise Refusal(
+            f"{player.name} has {CHARACTERS_EACH} characters here, which is one player's share. Retired ones count, "
+            "and so do those that they handed on. A GM can make room with `/character remove`."
+        )
+
+
+def transferred(ledger: Ledger, pc: Character, to: Person, *, by_gm: bool) -> Character:
+    """A character with a new player. Only a GM moves them to that player's share, so a gift frees and fills none."""
+    if to.id == pc.player:
+        raise Refusal(f"{to.name} already plays {pc.name}.")
+    if to.id == pc.giver:
+        return replace(pc, player=to.id, giver=None)
+    check_character_share(ledger, to)
+    return replace(pc, player=to.id, giver=None if by_gm else pc.giver or pc.player)
 
 
 def admitted(ledger: Ledger, newcomer: Figure) -> None:

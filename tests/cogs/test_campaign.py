@@ -156,3 +156,36 @@ async def test_joining_a_server_says_where_to_start(server):
     server.env.bot.dispatch("guild_join", server.env.bot.get_guild(server.guild.id))
     await server.env.settle()
     assert "/campaign create" in server.posts[-1]
+
+
+async def test_a_channel_that_the_bot_cannot_see_is_refused(table):
+    closed = {table.guild.me: discord.PermissionOverwrite(view_channel=False)}
+    vault = table.guild.create_text_channel("vault", overwrites=closed)
+    assert "#vault. Give me View Channel" in await table.gm.refused("campaign settings", report_channel=vault)
+    assert "#vault. Give me View Channel" in await table.gm.refused("campaign link", channel=vault)
+
+
+async def test_an_archived_campaigns_channel_offers_its_gms_to_restore_it(table):
+    await table.gm.does("campaign archive")
+    await table.restart()
+    told = await table.ana("sheet", where=await thread_of(table, table.channel))
+    assert "Harbour Lights was played here, and is archived" in told
+    assert told.labels == ["Start a campaign"]
+    assert "No campaign is played" in await table.gm("sheet", where=table.guild.create_text_channel("other"))
+    await table.gm.press(await table.gm("session start"), "Restore Harbour Lights")
+    await table.gm.press(await table.gm("campaign delete"), "Delete")
+    assert "No campaign is played" in await table.gm("session start")
+
+
+async def test_an_archived_campaigns_old_button_offers_a_gm_to_restore_it(table):
+    card = await table.ana.does("chain forge", target="Bo")
+    await table.gm.does("campaign archive")
+    assert (await table.ana.press(card, "Heat")).labels == []
+    assert "Restored" in await table.gm.press(await table.gm.press(card, "Heat"), "Restore")
+
+
+async def test_a_deleted_archive_is_no_longer_offered(table):
+    await table.gm.does("campaign archive")
+    card = await table.gm.press(await table.gm("campaign list"), "1.")
+    await table.gm.press(await table.gm.press(card, "Delete it"), "Delete")
+    assert "No campaign is played" in await table.gm("session start")

@@ -72,3 +72,47 @@ async def test_ready_ends_creation_and_only_a_gm_reopens_it(table):
     await table.ana.refused("character ready", reopen=True)
     await table.gm.does("character ready", character="Ana", mechanic="relationship", reopen=True)
     await table.ana.does("relationship add", npc="Duke", type="positive", score=3)
+
+
+async def test_a_gm_removes_a_character_with_all_that_hangs_on_them_and_can_undo_it(table):
+    await table.bo.does("chain forge", target="Ana")
+    await table.bo.does("bond declare", slot="Guru", target="Ana", description="taught me")
+    await table.ana.does("carouse", rolled="6", description="a night out", skill="Charm", venue="The Gull")
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.ana.does("roll-relationships", rolled="6")
+    before = await table.records()
+    assert "Only a GM" in await table.ana.refused("character remove", character="Ana")
+    question = await table.gm.refused("character remove", character="Ana")
+    assert "Remove Ana, with 3 ties?" in question
+    assert "gm removed Ana" in await table.gm.press(question, "Remove")
+    await table.check_health()
+    for view in ("character list", "chain list", "session report", "session prep"):
+        assert "Ana" not in await table.gm(view)
+    assert "no character" in await table.ana("sheet")
+    await table.gm.does("undo")
+    assert await table.records() == before
+
+
+async def test_a_retired_character_can_be_removed_and_their_name_used_again(table):
+    await table.ana.does("character retire")
+    await table.gm.press(await table.gm.refused("character remove", character="Ana"), "Remove")
+    await table.bo.does("character create", name="Ana")
+
+
+async def test_a_removed_characters_buttons_change_nothing(table):
+    cards = [
+        await table.ana.does("chain forge", target="Bo"),
+        await table.ana.does("relationship add", npc="Duke", type="positive"),
+        await table.ana.does("roll-relationships", rolled="6"),
+        await table.ana.does("carouse", rolled="1", complication=5, description="a night", skill="Charm", venue="Inn"),
+        await table.bo.does("bond declare", slot="Guru", target="Ana", description="taught me"),
+        await table.bo.does("bond coerce", target="Ana", demand="stay", rolled="2"),
+        await table.ana.does("strain save", rolled="2", onset=1),
+    ]
+    await table.gm.press(await table.gm("character remove", character="Ana"), "Remove")
+    before = await table.records()
+    for card in cards:
+        for label in card.labels:
+            for user in (table.ana, table.gm):
+                assert not (await user.press(card, label)).public
+    assert await table.records() == before

@@ -121,3 +121,16 @@ async def test_sent_messages_and_stored_buttons_are_pruned_after_sixty_days(tabl
     assert before["long_call"]
     await table.wait(8 * DAY)
     assert await rows(table) == before | {"outbox": 0, "long_call": 0}
+
+
+async def test_use_of_a_server_without_the_bot_starts_the_thirty_days_again(table, home):
+    await home.remove_bot()
+    await table.wait(29 * DAY)
+    home.backend.guilds[home.id] = home.guild  # The gateway says nothing of it, but its commands arrive.
+    await table.ana.does("chain forge", target="Bo")
+    await home.remove_bot(heard=False)
+    await table.restart()
+    await table.wait(29 * DAY)
+    assert await home.has_campaign()
+    await table.wait(DAY + HOUR)
+    assert not await home.has_campaign()

@@ -17,7 +17,7 @@ import psutil
 
 from .faults import Outage, Refused
 from .server import TOKEN, Server
-from .world import EVERYDAY, Channel, Guild, Json, Message, Reply, Upload, User, snowflake
+from .world import Channel, Guild, Json, Message, Reply, Upload, User, snowflake
 
 COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
 SUBCOMMAND_TYPES = (1, 2)
@@ -234,7 +234,7 @@ class Discord(Server):
         if isinstance(value, Channel):
             if value.type not in (option.get("channel_types") or [value.type]):
                 raise NoSuchCommand(f"{option['name']} does not take that kind of channel")
-            resolved.setdefault("channels", {})[str(value.id)] = value.json()
+            resolved.setdefault("channels", {})[str(value.id)] = value.json() | value.bot_permissions()
             return str(value.id)
         if isinstance(value, Upload):
             self.uploads[key := snowflake()] = value
@@ -278,7 +278,7 @@ class Discord(Server):
             "channel_id": str(channel.id),
             "channel": channel.json(),
             "locale": "en-US",
-            "app_permissions": str(EVERYDAY & ~channel.denied),
+            **channel.bot_permissions(),
             "attachment_size_limit": 10 << 20,
             "entitlements": [],
             "authorizing_integration_owners": {"0": str(guild.id if guild else 0)},

@@ -122,7 +122,7 @@ class Server:
     async def announce(self, guild: Guild) -> None:
         """Tell the bot of a server and its channels, as Discord does before anyone can act there."""
         self.announced |= guild.channels.keys()
-        if self.intents & GUILDS_INTENT:
+        if self.intents & GUILDS_INTENT and guild.has_bot:
             await self.dispatch("GUILD_CREATE", guild.json(self.bot))
 
     def dm_channel(self, user: User) -> Channel:

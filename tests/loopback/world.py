@@ -12,7 +12,7 @@ from typing import Any
 Json = dict[str, Any]
 
 EPHEMERAL = 1 << 6
-MANAGE_GUILD, SEND_MESSAGES, EMBED_LINKS = 1 << 5, 1 << 11, 1 << 14
+MANAGE_GUILD, VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS = 1 << 5, 1 << 10, 1 << 11, 1 << 14
 # View, send, embed, attach, read history, use commands, send in threads.
 EVERYDAY = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 38
 TEXT, DM, THREAD = 0, 1, 11
@@ -71,6 +71,9 @@ class Channel:
     def thread(self, name: str) -> Channel:
         assert self.guild
         return self.guild.add(Channel(name, self.guild, THREAD, parent=self))
+
+    def bot_permissions(self) -> Json:
+        return {"app_permissions": str(EVERYDAY & ~self.denied)}
 
     def json(self) -> Json:
         if self.recipient:

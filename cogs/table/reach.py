@@ -1,0 +1,54 @@
+"""Where the bot can post. It can answer a command anywhere, but reminders and reports need more."""
+
+from typing import Any
+
+import discord
+from discord import ChannelType, Permissions
+
+from bot.actions.act import Act
+from bot.client import PERMISSIONS
+from bot.messages.text import listed
+from rules.core.refusal import Refusal
+from rules.table.campaign import KEPT_UNUSED
+
+TO_POST = Permissions(view_channel=True, send_messages=True, embed_links=True)
+_TO_POST_IN_A_FORUM = Permissions(view_channel=True, send_messages_in_threads=True, embed_links=True)
+
+
+def has_bot(act: Act) -> bool:
+    """Whether the bot is a member of the server. An app can be added with its commands alone."""
+    return act.bot.get_guild(int(act.origin.guild or act.campaign.guild)) is not None
+
+
+def no_bot_warning(act: Act) -> list[str]:
+    if has_bot(act):
+        return []
+    server = discord.Object(act.origin.guild or act.campaign.guild)
+    invitation = discord.utils.oauth_url(act.origin.interaction.application_id, permissions=PERMISSIONS, guild=server)
+    warning = (
+        "⚠️ I am not a member of this server, so I can't post reminders or reports, and I delete its campaigns if "
+        f"nobody uses me here for {KEPT_UNUSED.days} days. Someone with Manage Server can [invite me]({invitation})."
+    )
+    return [warning]
+
+
+def lacking(needed: Permissions, held: Permissions) -> list[str]:
+    """The missing permissions, as Discord's settings name them."""
+    missing = [name for name, wanted in needed & ~held if wanted]
+    return [name.replace("read_messages", "view_channel").replace("_", " ").title() for name in missing]
+
+
+def check_reach(act: Act, place: str) -> None:
+    """Refuse a channel, given as an option, that the bot could not post in."""
+    data: Any = act.origin.interaction.data
+    sent = data.get("resolved", {}).get("channels", {}).get(place)
+    if not (sent and has_bot(act)):  # A button comes after its command, which was checked.
+        return
+    guild = act.origin.interaction.guild
+    if "app_permissions" in sent:
+        held = Permissions(int(sent["app_permissions"]))
+    else:  # Discord does not promise to send them.
+        channel = guild.get_channel(int(place)) if guild else None
+        held = channel.permissions_for(channel.guild.me) if channel else Permissions.none()
+    if gaps := lacking(_TO_POST_IN_A_FORUM if sent["type"] == ChannelType.forum.value else TO_POST, held):
+        raise Refusal(f"I can't post in #{sent['name']}. Give me {listed(gaps)} there, or pick another channel.")
