@@ -9,22 +9,29 @@ from bot.actions.act import Act
 from bot.client import PERMISSIONS
 from bot.messages.text import listed
 from rules.core.refusal import Refusal
-from rules.table.campaign import KEPT_UNUSED
+from rules.table.campaign import KEPT_UNUSED, Campaign
 
 TO_POST = Permissions(view_channel=True, send_messages=True, embed_links=True)
 _TO_POST_IN_A_FORUM = Permissions(view_channel=True, send_messages_in_threads=True, embed_links=True)
 
 
+def _server(act: Act) -> str:
+    """A timer or a DM has only the campaign to go by, and a new campaign only where it was asked for."""
+    campaign = act.ledger.find(Campaign)
+    return campaign.guild if campaign else str(act.origin.guild)
+
+
 def has_bot(act: Act) -> bool:
     """Whether the bot is a member of the server. An app can be added with its commands alone."""
-    return act.bot.get_guild(int(act.origin.guild or act.campaign.guild)) is not None
+    return act.bot.get_guild(int(_server(act))) is not None
 
 
 def no_bot_warning(act: Act) -> list[str]:
     if has_bot(act):
         return []
-    server = discord.Object(act.origin.guild or act.campaign.guild)
-    invitation = discord.utils.oauth_url(act.origin.interaction.application_id, permissions=PERMISSIONS, guild=server)
+    server = discord.Object(_server(act))
+    assert act.bot.application_id
+    invitation = discord.utils.oauth_url(act.bot.application_id, permissions=PERMISSIONS, guild=server)
     warning = (
         "⚠️ I am not a member of this server, so I can't post reminders or reports, and I delete its campaigns if "
         f"nobody uses me here for {KEPT_UNUSED.days} days. Someone with Manage Server can [invite me]({invitation})."
