@@ -1,8 +1,11 @@
-"""Reading the journal. Entries are written by commits."""
+"""Reading the journal. Entries are written by commits.
 
-from collections.abc import Sequence
+An imported entry can be very large, so entries are read in pieces that are limited in bytes as well as in number.
+"""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from datetime import datetime
-from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import json
@@ -12,16 +15,69 @@ from data.database import Database
 from data.mentions import mention_topics
 from rules.core.journal import Entry
 from rules.core.records import Record
-from rules.memory.undoing import UNDO
+from rules.memory.undoing import REACH, UNDO
 
 _LAST = 1 << 62
 # Each name's topic is on a page of its own, so an entry that names more than this has its names filed together.
 _CROWD = 16
 
+PIECE_BYTES = 256 * 2**10  # A piece ends with the entry that passes this.
+REACH_BYTES = 4 * 2**20  # Undo holds all that it reaches in memory. An ordinary entry is about a kilobyte.
+_FIRST_PIECE = 8  # Entries. The one to undo is nearly always among so many.
+_LARGEST_PIECE = 256
+
+# SQLite reads a whole text to measure it, so these go one entry at a time, and stop when the piece is full.
+# Inside a user's words every quotation mark is escaped, so words cannot pass for the `changes` field.
+_STANDING_PIECE = f"""
+WITH RECURSIVE piece (number, bytes, found, body) AS (
+    SELECT ?2, 0, 0, NULL
+    UNION ALL
+    SELECT next.number, bytes + length(CAST(next.body AS BLOB)), found + (piece.body IS NOT NULL),
+           CASE WHEN (?4 OR instr(next.body, '"changes":[')) AND NOT EXISTS (
+               SELECT 1 FROM topic WHERE campaign = ?1 AND topic = 'x' || next.number
+           ) THEN next.body END
+    FROM piece JOIN journal AS next ON next.rowid = (
+        SELECT rowid FROM journal WHERE campaign = ?1 AND number < piece.number ORDER BY number DESC LIMIT 1
+    )
+    WHERE bytes < {PIECE_BYTES} AND found + (piece.body IS NOT NULL) < ?3
+)
+SELECT min(number), CAST(group_concat(body, char(10)) AS BLOB) FROM piece
+"""
+_TOLD_PIECE = f"""
+WITH RECURSIVE piece (place, bytes, body, undone_by) AS (
+    SELECT 0, 0, NULL, NULL
+    UNION ALL
+    SELECT place + 1, bytes + length(CAST(next.body AS BLOB)) + ifnull(length(CAST(undo.body AS BLOB)), 0),
+           next.body, undo.body
+    FROM piece
+    CROSS JOIN journal AS next ON next.campaign = ?1 AND next.number = json_extract(?2, '$[' || place || ']')
+    LEFT JOIN journal AS undo ON undo.campaign = ?1 AND undo.number = (
+        SELECT number FROM topic WHERE campaign = ?1 AND topic = 'x' || next.number AND number != next.number
+    )
+    WHERE bytes < {PIECE_BYTES}
+)
+SELECT body, undone_by FROM piece WHERE place > 0 ORDER BY place
+"""
+
 
 class Told(NamedTuple):
     entry: Entry[Record]
     undone_by: Entry[Record] | None
+
+
+class _Allowance:
+    """How much more of one sort of entry is within undo's reach."""
+
+    def __init__(self) -> None:
+        self._entries, self._bytes = REACH, REACH_BYTES
+
+    @property
+    def is_left(self) -> bool:
+        return self._entries > 0 and self._bytes > 0
+
+    def spend(self, size: int) -> None:
+        self._entries -= 1
+        self._bytes -= size
 
 
 def session_topic(session: int) -> str:
@@ -52,12 +108,66 @@ async def entry(database: Database, campaign: int, number: int) -> Entry[Record]
 
 async def standing(database: Database, campaign: int, limit: int, since: int = 0) -> list[Entry[Record]]:
     """The newest entries from number `since` on that have not been undone, oldest first."""
-    sql = """SELECT CAST(group_concat(body, char(10)) AS BLOB) FROM (
-                 SELECT body FROM journal WHERE campaign = ?1 AND number >= ?2
-                 AND NOT EXISTS (SELECT 1 FROM topic WHERE campaign = ?1 AND topic = 'x' || journal.number)
-                 ORDER BY number DESC LIMIT ?3)"""
-    [(lines,)] = await database.read(sql, campaign, since, limit)
-    return sorted(entry_decoder().decode_lines(lines or b""), key=attrgetter("number"))
+    found: list[Entry[Record]] = []
+    below = _LAST
+    while len(found) < limit and below > since:
+        below, piece = await _standing_piece(database, campaign, below, limit - len(found), unchanging=True)
+        found += (each for each, _ in piece if each.number >= since)
+    return found[::-1]
+
+
+async def in_reach(database: Database, campaign: int) -> AsyncGenerator[Entry[Record], None]:
+    """The entries that undo can reach, newest first.
+
+    Those that changed no record, such as rolls, are counted separately, so that they push no change out of reach.
+    """
+    changing, unchanging = _Allowance(), _Allowance()
+    below, limit = _LAST, _FIRST_PIECE
+    while below:
+        below, piece = await _standing_piece(database, campaign, below, limit, unchanging=unchanging.is_left)
+        for each, size in piece:
+            allowance = changing if each.changes else unchanging
+            if allowance.is_left:
+                allowance.spend(size)
+                yield each
+            if not changing.is_left:
+                return
+        limit = min(4 * limit, _LARGEST_PIECE)
+
+
+async def _standing_piece(
+    database: Database, campaign: int, below: int, limit: int, *, unchanging: bool
+) -> tuple[int, list[tuple[Entry[Record], int]]]:
+    """The number to go on from (0 at the end), and some entries with their sizes, newest first."""
+    [(reached, lines)] = await database.read(_STANDING_PIECE, campaign, below, limit, unchanging)
+    piece = [(entry_decoder().decode(line), len(line)) for line in (lines or b"").splitlines()]
+    return (reached if reached < below else 0), sorted(piece, key=lambda each: -each[0].number)
+
+
+async def told(
+    database: Database,
+    campaign: int,
+    start: int | None = None,
+    *,
+    expected: int,
+    forwards: bool = False,
+    about: Sequence[int] = (),
+    session: int | None = None,
+) -> AsyncGenerator[Told, None]:
+    """Entries from number `start` (or the newest) backwards or forwards, that name any of `about` in `session`.
+
+    `expected` is how many the caller is likely to want, which are read first.
+    """
+    decode, limit = entry_decoder().decode, min(expected, _LARGEST_PIECE)
+    while numbers := await _numbers(database, campaign, start, limit, forwards=forwards, about=about, session=session):
+        start, is_last = numbers[-1] + (1 if forwards else -1), len(numbers) < limit
+        while numbers and (piece := await database.read(_TOLD_PIECE, campaign, json.encode(numbers).decode())):
+            for body, undone_by in piece:
+                yield Told(decode(body), undone_by and decode(undone_by))
+            del numbers[: len(piece)]
+        if is_last:
+            return
+        limit = min(2 * limit, _LARGEST_PIECE)
 
 
 async def stretch(
@@ -70,7 +180,26 @@ async def stretch(
     about: Sequence[int] = (),
     session: int | None = None,
 ) -> list[Told]:
-    """Entries from number `start` (or the newest) backwards or forwards, that name any of `about` in `session`."""
+    """The first `limit` entries that `told` gives, all held at once."""
+    found: list[Told] = []
+    entries = told(database, campaign, start, expected=limit, forwards=forwards, about=about, session=session)
+    async with aclosing(entries):
+        while len(found) < limit and (each := await anext(entries, None)):
+            found.append(each)
+    return found
+
+
+async def _numbers(
+    database: Database,
+    campaign: int,
+    start: int | None,
+    limit: int,
+    *,
+    forwards: bool,
+    about: Sequence[int],
+    session: int | None,
+) -> list[int]:
+    """The numbers of the next entries for `told`, found in the indexes alone."""
     low, high = (start or 0, _LAST) if forwards else (0, _LAST if start is None else start)
     order = "ASC" if forwards else "DESC"
     within = "number BETWEEN ?2 AND ?3"
@@ -91,14 +220,11 @@ async def stretch(
         )
         within = f"""number IN (SELECT each.number FROM json_each(?5) AS wanted CROSS JOIN journal AS each
                                 WHERE each.campaign = ?1 AND each.number IN ({nearest}))"""
-    sql = f"""SELECT body, (SELECT undo.body FROM topic JOIN journal AS undo USING (campaign, number)
-                            WHERE campaign = ?1 AND topic = 'x' || journal.number AND number != journal.number)
-              FROM journal WHERE campaign = ?1 AND {within} ORDER BY number {order} LIMIT ?4"""
+    sql = f"SELECT number FROM journal WHERE campaign = ?1 AND {within} ORDER BY number {order} LIMIT ?4"
     values: list[object] = [campaign, low, high, limit]
     values += [json.encode(wanted).decode()] if wanted else []
     values += [session_topic(session)] if about and session else []
-    decode = entry_decoder().decode
-    return [Told(decode(body), undo and decode(undo)) for body, undo in await database.read(sql, *values)]
+    return [number for (number,) in await database.read(sql, *values)]
 
 
 async def last_acted(database: Database, campaign: int) -> datetime | None:

@@ -22,6 +22,8 @@ def checking(table):
 
 async def undo(user, **options):
     reply = await user("undo", **options)
+    if "What do you want to undo?" in reply:
+        reply = await user.press(reply, "Undo")
     return await user.press(reply, "Undo it anyway") if "Undo it anyway" in reply.labels else reply
 
 

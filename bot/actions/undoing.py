@@ -1,6 +1,7 @@
 """Takes back a journal entry, for /undo and for a corrected name. It never gives anyone more than their commands do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import aclosing
 
 import discord
 
@@ -27,8 +28,20 @@ NO_UNFOUNDING = (
 )
 
 
-async def take_back(act: Act, entry: Deed, later: Sequence[Deed]) -> Undoing:
-    """Stage the undoing of an entry, given all that stands after it. Do any other awaiting first."""
+async def recent(act: Act, until: Callable[[Deed], bool]) -> list[Deed]:
+    """The entries in reach, newest first, down to the first that `until` accepts."""
+    found: list[Deed] = []
+    async with aclosing(journal.in_reach(act.bot.database, act.campaign_id)) as entries:
+        async for entry in entries:
+            found.append(entry)
+            if until(entry):
+                break
+    return found
+
+
+async def take_back(act: Act, entry: Deed, entries_read: Sequence[Deed]) -> Undoing:
+    """Stage the undoing of one of the entries that `recent` gave. Do any other awaiting first."""
+    later = [each for each in reversed(entries_read) if each.number > entry.number and each.changes]
     _check_rights(act, entry, later)
     entries = [entry]
     # A correction replaced a slip, and undoing it should bring back neither.
@@ -58,15 +71,20 @@ def described(act: Act, entry: Deed) -> str:
     return summary(act.ledger, entry, act.user.id, secrets=act.is_gm)
 
 
+def is_founding(entry: Deed) -> bool:
+    """Whether an entry started, imported or restored the campaign."""
+    return entry.action in ACTIONS and ACTIONS[entry.action].access is Access.FOUNDER
+
+
 def _check_rights(act: Act, entry: Deed, later: Sequence[Deed]) -> None:
-    if entry.action in ACTIONS and ACTIONS[entry.action].access is Access.FOUNDER:
+    if is_founding(entry):
         raise Refusal(NO_UNFOUNDING)
     if act.is_gm:
         return
     if entry.by_gm or not described(act, entry) or any(isinstance(change.record, Gm) for change in entry.changes):
         raise Refusal("Only a GM can undo your latest change.")
     what = f"“{shorten(described(act, entry), MAX_QUOTED)}”"
-    if any(not throw.typed for event in entry.events for throw in event.throws):
+    if rules.has_bots_dice(entry):
         raise Refusal(f"Your latest change was {what} I rolled those dice, so only a GM can undo it.")
     if entry.session != act.session.number:
         raise Refusal(f"Your latest change was {what} That was in session {entry.session}, so only a GM can undo it.")

@@ -3,6 +3,7 @@ tells a player how much they cannot see."""
 
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
+from datetime import datetime
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
@@ -15,12 +16,10 @@ from bot.messages.cards import Button, Card
 from bot.messages.chronicle import event_line
 from bot.messages.text import moment
 from data import journal
-from rules.memory.undoing import Deed
 from rules.table.cast import Figure, Merged
 
 PAGE_LINES = 15
 PAGE_ROOM = 3000  # Leaves space for the sessions' headings.
-LARGEST_READ = 256
 
 About = Annotated[Figure | None, Among("Only what names this character or NPC", cast, "Nobody here is called {}.")]
 OfSession = Annotated[int | None, Number("Only this session", 1, 10**6)]
@@ -28,13 +27,12 @@ Mark = tuple[int, int]  # An entry's number, and the place of one of its events.
 
 
 class Line(NamedTuple):
-    entry: Deed
-    place: int
-    text: str
+    """One event as it is shown. It does not keep its entry, which may be large."""
 
-    @property
-    def mark(self) -> Mark:
-        return self.entry.number, self.place
+    mark: Mark
+    session: int
+    at: datetime | None
+    text: str
 
 
 @command(Access.TABLE)
@@ -80,12 +78,14 @@ async def _lines(
     """What the reader may see beyond a mark, nearest first."""
     names = [about.id, *(merged.old for merged in act.ledger.of(Merged, about.id))] if about else []
     reader = None if act.call.shared else act.user.id
-    start, limit = past and past[0], PAGE_LINES + 2
-    while True:
-        found = await journal.stretch(
-            act.bot.database, act.campaign_id, start, limit, forwards=newer, about=names, session=session
-        )
-        for entry, undone_by in found:
+    database, start = act.bot.database, past and past[0]
+    entries = journal.told(
+        database, act.campaign_id, start, expected=PAGE_LINES + 2, forwards=newer, about=names, session=session
+    )
+    async with aclosing(entries):
+        async for entry, undone_by in entries:
+            # When a secret was settled would tell a choice from a lapse.
+            at = None if any(event.only_for for event in entry.events) else entry.at
             places = range(len(entry.events))
             if past and entry.number == past[0]:
                 places = places[: past[1]] if newer else places[past[1] + 1 :]
@@ -94,16 +94,12 @@ async def _lines(
                 if names and event.cast and not event.names_any(names):
                     continue  # Another's part in what was done for the whole party.
                 if text := event_line(act.ledger, event, reader, secrets=act.sees_secrets, undone_by=undone_by):
-                    yield Line(entry, place, text)
-        if len(found) < limit:
-            return
-        start, limit = found[-1].entry.number + (1 if newer else -1), min(2 * limit, LARGEST_READ)
+                    yield Line((entry.number, place), entry.session, at, text)
 
 
 def _under_headings(lines: Sequence[Line]) -> Iterator[str]:
-    for number, (session, run) in enumerate(groupby(lines, lambda line: line.entry.session)):
+    for number, (session, run) in enumerate(groupby(lines, lambda line: line.session)):
         together = list(run)
-        # When a secret was settled would tell a choice from a lapse.
-        at = next((line.entry.at for line in together if not any(each.only_for for each in line.entry.events)), None)
-        yield "\n" * (number > 0) + f"**Session {session}**" + (f" · {moment(at, 'D')}" if at else "")
+        at = next((line.at for line in together if line.at), None)
+        yield ("\n" if number else "") + f"**Session {session}**" + (f" · {moment(at, 'D')}" if at else "")
         yield from (f"• {line.text}" for line in together)

@@ -1,46 +1,29 @@
 """/undo"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Annotated, Any
 
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import command
+from bot.actions.amending import find_slip
 from bot.actions.lookup import MAX_LABEL, choice_of
 from bot.actions.options import MAX_SUGGESTIONS, Option
-from bot.actions.undoing import described, may_pick, take_back
+from bot.actions.undoing import MAX_QUOTED, described, is_founding, may_pick, recent, take_back
 from bot.messages.cards import Button, Card, Colour, Offer
 from bot.messages.chronicle import event_line, headline
 from bot.messages.events import may_read
 from bot.messages.text import bold, shorten
-from data import journal
 from rules.core.journal import Event
-from rules.core.ledger import Ledger
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
-from rules.memory.undoing import REACH, UNDO, Deed, is_overdue
+from rules.memory.undoing import REACH, UNDO, Deed, has_bots_dice, is_overdue
 
-NEARBY = 8  # The latest change is nearly always among this many, so the rest need not be read.
+ROLL = "roll"
 LINES_SHOWN = 10
 MAX_SENTENCE = 1000
-
-
-class _InReach:
-    """All that can be undone. The last reading is kept, since every letter typed asks again, and then the command."""
-
-    def __init__(self) -> None:
-        self._as_of: tuple[Ledger, int] | None = None  # A campaign gets a new ledger if its journal is rewritten.
-        self._entries: list[Deed] = []
-
-    async def read(self, act: Act) -> list[Deed]:
-        if self._as_of != (now := (act.ledger, act.number)):
-            self._entries, self._as_of = await _standing(act, REACH), now
-        return self._entries
-
-
-_IN_REACH = _InReach()
 
 
 class _Change(Option):
@@ -53,48 +36,94 @@ class _Change(Option):
         return value if isinstance(value, int) else tidy(str(value))
 
     async def suggest(self, act: Act, typed: str) -> Sequence[str]:
-        entries = await (_IN_REACH.read(act) if typed or not act.is_gm else _standing(act, 2 * MAX_SUGGESTIONS))
-        return [label for _, label in islice(_matches(act, entries, typed), MAX_SUGGESTIONS)]
+        return [label for _, label in (await _search(act, typed))[0]]
 
 
-async def _standing(act: Act, limit: int, since: int = 0) -> list[Deed]:
-    return await journal.standing(act.bot.database, act.campaign_id, limit, since)
+def _ends_choices(act: Act, entry: Deed) -> bool:
+    """A player can go no further back than their own latest change."""
+    return not act.is_gm and bool(entry.changes) and may_pick(act, entry)
 
 
-def _choices(act: Act, entries: Sequence[Deed]) -> Iterator[Deed]:
-    """Newest first. A player has only their latest."""
-    return islice((entry for entry in reversed(entries) if may_pick(act, entry)), None if act.is_gm else 1)
+def _is_beyond_player(act: Act, entry: Deed) -> bool:
+    """Whether this is a roll of the bot's dice that changed nothing, which only a GM can strike out."""
+    return not act.is_gm and not entry.changes and has_bots_dice(entry)
 
 
-def _matches(act: Act, entries: Sequence[Deed], typed: str) -> Iterator[tuple[Deed, str]]:
-    words = typed.casefold().split()
-    for entry in _choices(act, entries):
-        if what := described(act, entry):
-            # Gaps in the numbers would tell a player of entries that they cannot see.
-            label = f"#{entry.number} {what}" if act.is_gm else what
-            short, folded = shorten(label, MAX_LABEL), label.casefold()
-            if typed == short or all(word in folded for word in words):
-                yield entry, short
+def _is_meant(act: Act, entry: Deed) -> bool:
+    """Whether an undo that names nothing could mean this entry. A plain /roll is no part of the story."""
+    return entry.action != ROLL and may_pick(act, entry)
 
 
-async def _latest(act: Act) -> list[Deed]:
-    """The entry to undo, then all that stands after it."""
-    for limit in (NEARBY, REACH):
-        entries = await _standing(act, limit)
-        if latest := next(_choices(act, entries), None):
-            return [entry for entry in entries if entry.number >= latest.number]
-    raise Refusal(f"You have nothing to undo among the campaign's last {REACH} changes.")
+def _is_own(act: Act, entry: Deed) -> bool:
+    return bool(entry.actor and entry.actor.id == act.user.id)
 
 
-async def _picked(act: Act, change: str | int) -> list[Deed]:
-    numbered = re.match(r"#([0-9]{1,12})\b", change) if isinstance(change, str) and act.is_gm else None
+def _label(act: Act, entry: Deed, typed: str) -> str:
+    """An entry as the list of suggestions shows it, or nothing if it does not fit what was typed."""
+    is_offered = may_pick(act, entry) if typed else _is_meant(act, entry)
+    if not is_offered or _is_beyond_player(act, entry) or not (what := described(act, entry)):
+        return ""
+    # Gaps in the numbers would tell a player of entries that they cannot see.
+    label = f"#{entry.number} {what}" if act.is_gm else what
+    short, folded = shorten(label, MAX_LABEL), label.casefold()
+    return short if typed == short or all(word in folded for word in typed.casefold().split()) else ""
+
+
+async def _search(act: Act, typed: str) -> tuple[list[tuple[Deed, str]], list[Deed]]:
+    """The entries that fit some words, each with its label, and all the entries that were read."""
+    found: list[tuple[Deed, str]] = []
+
+    def is_enough(entry: Deed) -> bool:
+        if label := _label(act, entry, typed):
+            found.append((entry, label))
+        return len(found) == MAX_SUGGESTIONS or _ends_choices(act, entry)
+
+    return found, await recent(act, is_enough)
+
+
+async def _latest(act: Act) -> tuple[Deed, list[Deed]]:
+    """The entry that a plain /undo means, and all that were read. If there is any doubt, it asks."""
+
+    def is_own_latest(entry: Deed) -> bool:
+        return _is_meant(act, entry) and _is_own(act, entry) and not _is_beyond_player(act, entry)
+
+    entries = await recent(act, is_own_latest)
+    meant = [entry for entry in entries if _is_meant(act, entry)]
+    if not meant:
+        raise Refusal(f"You have nothing to undo among the campaign's last {REACH} changes.")
+    latest, own = meant[0], meant[-1] if is_own_latest(meant[-1]) else None
+    if latest is own or is_founding(latest) or not (act.is_gm or own):
+        return latest, entries
+    what = shorten(_named(act, latest), MAX_QUOTED)
+    if not act.is_gm:
+        question = f"Your latest was “{what}” I rolled those dice, so only a GM can undo it. You can go further back."
+        raise Offer(question, *_buttons(act, [own]))
+    assert latest.actor
+    latest_change = next((entry for entry in meant if entry.changes), None)
+    question = f"The latest change is {latest.actor.name}'s: “{what}” What do you want to undo?"
+    raise Offer(question, *_buttons(act, [latest, latest_change, own]))
+
+
+def _named(act: Act, entry: Deed) -> str:
+    return described(act, entry) or "a secret change."
+
+
+def _buttons(act: Act, entries: Iterable[Deed | None]) -> Iterator[Button]:
+    distinct = {entry.number: entry for entry in entries if entry and not is_founding(entry)}
+    for number, entry in distinct.items():
+        whose = "mine" if _is_own(act, entry) or not entry.actor else f"{entry.actor.name}'s"
+        yield Button(f"Undo {whose}: {_named(act, entry)}", act.again(change=number)).once()
+
+
+async def _picked(act: Act, change: str | int) -> tuple[Deed, list[Deed]]:
+    """The entry that was named, and all that were read."""
+    numbered = re.match(r"#([0-9]{1,13})\b", change) if isinstance(change, str) and act.is_gm else None
     number = int(numbered[1]) if numbered else change if isinstance(change, int) else 0
     if number:
-        entries = await _standing(act, REACH, number)
-        found = [(entry, "") for entry in _choices(act, entries) if entry.number == number]
+        entries = await recent(act, lambda entry: entry.number <= number or _ends_choices(act, entry))
+        found = [(entry, "") for entry in entries if entry.number == number and may_pick(act, entry)]
     else:
-        entries = await _IN_REACH.read(act)
-        found = list(islice(_matches(act, entries, str(change)), MAX_SUGGESTIONS))
+        found, entries = await _search(act, str(change))
     if len(found) > 1:
         buttons = [Button(label, act.again(change=entry.number)).once() for entry, label in found]
         raise Offer(f"“{change}” fits more than one change. Which do you mean?", *choice_of(buttons))
@@ -102,7 +131,7 @@ async def _picked(act: Act, change: str | int) -> list[Deed]:
         raise Refusal(f"That is not among the last {REACH} changes that can be undone. Pick one from the list.")
     if not found:
         raise Refusal("You can undo only your own latest change. A GM can undo others.")
-    return [entry for entry in entries if entry.number >= found[0][0].number]
+    return found[0][0], entries
 
 
 @command(Access.TABLE, UNDO)
@@ -110,12 +139,15 @@ async def undo(
     act: Act, change: Annotated[str | int | None, _Change("Which change (the latest if left out)")] = None
 ) -> Card:
     """Take back your latest change. A GM can take back anyone's."""
-    entry, *later = await (_picked(act, change) if change else _latest(act))
+    if act.call.amends:
+        entry, entries = await find_slip(act)
+    else:
+        entry, entries = await (_picked(act, change) if change else _latest(act))
     # Undoing can hide an NPC, remove a hidden one or change a name, so the entry is read first.
     public = None if entry.personal else headline(act.ledger, entry, None, secrets=False)
     own = headline(act.ledger, entry, act.user.id, secrets=act.is_gm)
     lines = _first_lines(act, entry, public=bool(public))
-    undoing = await take_back(act, entry, later)
+    undoing = await take_back(act, entry, entries)
     if any(is_overdue(each.after, act.now) for each in undoing.changes.values()):
         act.picked["change"] = entry.number
         act.confirm("That would bring back a wait whose time is up, so it would run out at once.", "Undo it anyway")
@@ -123,7 +155,8 @@ async def undo(
         public = None
     _tell(act, entry, public or own, public=bool(public))
     shown = [f"{bold(act.user.name)} undid:", *(f"~~{line}~~" for line in lines[:LINES_SHOWN])]
-    shown += ["…and the rest of that action."] * (len(lines) > LINES_SHOWN)
+    if len(lines) > LINES_SHOWN:
+        shown.append("…and the rest of that action.")
     return Card(lines=shown, colour=Colour.QUIET, private=not public)
 
 

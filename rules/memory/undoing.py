@@ -14,7 +14,7 @@ from rules.table.creation import Creation
 from rules.table.sessions import Session
 
 UNDO = "undo"
-REACH = 200  # Undo reads every entry since the one that it takes back, so it goes no further than this.
+REACH = 200  # Undo reads every change since the one that it takes back, so it goes no further than this.
 
 Deed = Entry[Record]
 Slot = tuple[type[Record], Key]
@@ -59,6 +59,10 @@ def undoing(ledger: Ledger, entries: Sequence[Deed], later: Sequence[Deed], now:
     if any(ledger.find(kind, *key) != change.before for (kind, key), change in changes.items()):
         raise BuiltOn(None)  # An import changes some records without an entry.
     return Undoing(taken, {key: change for key, change in changes.items() if change.before != change.after})
+
+
+def has_bots_dice(entry: Deed) -> bool:
+    return any(not throw.typed for event in entry.events for throw in event.throws)
 
 
 def is_overdue(record: Record | None, now: datetime) -> bool:

@@ -58,7 +58,7 @@ async def test_pages_turn_both_ways_and_miss_nothing(table, filters):
 
 async def test_what_was_undone_is_struck_out(table):
     await table.ana.does("contact add", npc="Mara")
-    await table.gm.does("undo")
+    await table.gm.does("undo", change="Mara")
     assert told(await table.bo("history"))[:2] == [
         "gm undid: Ana gained Mara as a neutral contact.",
         "~~Ana gained Mara as a neutral contact.~~",

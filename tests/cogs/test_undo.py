@@ -1,12 +1,22 @@
 import pytest
 
 from rules.memory.undoing import REACH
+from tests.support.journals import repeat_latest
 from tests.support.keeping import elsewhere, exported, imported
 from tests.support.table import DAY, HOUR
 
 
 async def relate(user, npc="Mara", **options):
     return await user.does("relationship add", npc=npc, **{"type": "positive"} | options)
+
+
+async def undo_theirs(gm):
+    return await gm.press(await gm.refused("undo"), "Undo")
+
+
+async def bond_with_cyrus(user):
+    await user.does("bond declare", slot="Mentor", target="Cyrus", description="Taught me knots")
+    await user.does("character ready")  # Or their first roll would do it, and so change something.
 
 
 async def pick(gm, words):
@@ -31,7 +41,7 @@ async def test_repeated_undo_walks_backwards_and_stops_at_the_beginning(server):
         await server.ana.does("character create", name=name)
     await server.restart()
     while states:
-        await server.gm.does("undo")
+        await undo_theirs(server.gm)
         assert await server.records() == states.pop()
     assert "/campaign delete" in await server.gm.refused("undo")
 
@@ -63,7 +73,7 @@ async def test_the_bots_dice_are_undone_only_by_a_gm(table):
     await table.ana.does("undo")
     await table.ana.does("chain roll", target="Bo")
     assert "only a GM" in await table.ana.refused("undo")
-    assert "rolled" in await table.gm.does("undo")
+    assert "rolled" in await undo_theirs(table.gm)
 
 
 async def test_a_later_change_to_the_same_record_is_named(table):
@@ -121,7 +131,7 @@ async def test_a_lapsed_roll_is_undone_with_its_lapse_and_the_report_is_mended(t
     await table.ana.does("roll-relationships", rolled="6")
     await table.wait(HOUR)
     assert "Mara" in table.gm.inbox
-    await table.gm.does("undo")
+    await undo_theirs(table.gm)
     await table.wait(HOUR)
     assert await table.records() == before
     assert "Mara" not in table.gm.inbox
@@ -236,7 +246,12 @@ async def test_undo_looks_the_same_to_a_gm_however_a_secret_roll_ended(table, en
     await secret_roll(table, ending)
     assert (await table.gm.suggestions("undo", "change"))[0] == "#7 Ana rolled relationships in secret for session 1."
     assert "not among the last" in await table.gm.refused("undo", change="#8")
-    reply = await table.gm.does("undo")
+    question = await table.gm.refused("undo")
+    assert question.text == (
+        "The latest change is ana's: “Ana rolled relationships in secret for session 1.” What do you want to undo?"
+    )
+    assert [label.partition(":")[0] for label in question.labels] == ["Undo ana's", "Undo mine"]
+    reply = await table.gm.press(question, "Undo ana's")
     assert reply.text == "gm undid:\n~~Ana rolled relationships in secret for session 1.~~"
     assert "no die" in await table.ana("reserve show")
 
@@ -355,3 +370,77 @@ async def test_a_search_does_not_bring_back_what_was_forgotten_since_the_last_on
     await table.ana.press(await table.ana("forget-me"), "Forget me")
     await table.gm.does("undo", change=f"Duke {words}")
     assert "horse" not in repr(await table.records())
+
+
+@pytest.mark.parametrize(("button", "gone", "kept"), [("Undo mine", "Duke", "Mara"), ("Undo ana's", "Mara", "Duke")])
+async def test_a_gm_is_asked_when_the_latest_change_is_someone_elses(table, button, gone, kept):
+    await table.gm.does("npc add", name="Duke")
+    await relate(table.ana)
+    question = await table.gm.refused("undo")
+    await relate(table.bo, "Wren")
+    assert gone in await table.gm.press(question, button)
+    names = await table.gm.suggestions("history", "about")
+    assert gone not in names
+    assert {kept, "Wren"} <= set(names)
+
+
+async def test_a_gms_own_secret_stays_private_when_picked_by_button(table):
+    await table.gm("npc add", name="Zephyr", hidden=True)
+    await relate(table.ana)
+    assert (await table.gm.press(await table.gm.refused("undo"), "Undo mine")).private
+    assert "Zephyr" not in table.posts
+
+
+async def test_a_gm_is_offered_the_change_behind_someones_roll(table):
+    await bond_with_cyrus(table.bo)
+    await relate(table.ana)
+    await table.bo.does("bond check", target="Cyrus")
+    assert [label[:9] for label in (await table.gm.refused("undo")).labels] == ["Undo bo's", "Undo ana'"]
+
+
+async def test_a_plain_roll_is_passed_over_but_a_gm_can_strike_it_out_by_name(table):
+    start = await table.records()
+    await table.ana.does("character create", name="Dot")
+    await table.ana.does("roll", dice="2d6")
+    assert "Dot joined" in (await table.gm.suggestions("undo", "change"))[0]
+    assert "Dot joined" in await table.ana.does("undo")
+    assert await table.records() == start
+    assert "2d6" in await table.gm.does("undo", change="2d6")
+    assert "~~Dot rolled 2d6" in await table.bo("history")
+
+
+async def test_a_player_can_step_past_a_move_that_the_bot_rolled(table):
+    await bond_with_cyrus(table.ana)
+    before = await table.records()
+    await relate(table.ana)
+    await table.ana.does("bond check", target="Cyrus")
+    await table.ana.press(await table.ana.refused("undo"), "Undo mine")
+    assert await table.records() == before
+
+
+async def test_a_player_strikes_out_mistyped_dice_and_keeps_the_change_before(table):
+    await bond_with_cyrus(table.ana)
+    before = await table.records()
+    await table.ana.does("bond check", target="Cyrus", rolled="12")
+    assert "checked the bond" in await table.ana.does("undo")
+    assert await table.records() == before
+
+
+async def test_thousands_of_stored_rolls_push_no_change_out_of_reach(table):
+    start = await table.records()
+    await relate(table.ana)
+    await table.ana.does("roll", dice="2d6")
+    await repeat_latest(table, 5000)
+    assert "Mara" in await pick(table.gm, "Mara")
+    assert "Mara" in await table.ana.does("undo")
+    assert await table.records() == start
+
+
+async def test_entry_numbers_may_have_large_gaps(table):
+    await relate(table.ana)
+    await table.bo.does("roll", dice="2d6")
+    await repeat_latest(table, 30, step=10**9)
+    await relate(table.cy, "Osk")
+    assert "Osk" in await table.gm.does("undo", change=await pick(table.gm, "Osk"))
+    assert "Ana formed" in await table.bo("history", about="Mara")
+    assert "Mara" in await table.ana.does("undo")
