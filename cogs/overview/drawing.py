@@ -94,15 +94,18 @@ def _node(who: Figure | None, *, focused: bool) -> Attributes:
     wide = any(unicodedata.east_asian_width(letter) == "W" for letter in name)
     longest_word = min(max(map(len, name.split(" "))), MAX_WIDTH)
     rows = textwrap.wrap(name, max(NAME_WIDTH, longest_word, len(name) // 4) // (1 + wide))
-    rows += ["(hidden)"] * is_hidden(who) + ["(retired)"] * (isinstance(who, Character) and who.retired)
+    if is_hidden(who):
+        rows.append("(hidden)")
+    if isinstance(who, Character) and who.retired:
+        rows.append("(retired)")
     return {
         "label": _label(rows),
         "shape": look.drawn_as,
-        "style": "filled" + ",rounded" * (look is PC) + ",dashed" * is_hidden(who),
+        "style": "filled" + (",rounded" if look is PC else "") + (",dashed" if is_hidden(who) else ""),
         "fillcolor": look.colour,
         "color": "#313338",
         "penwidth": 3.5 if focused else 1,
-        "fontname": FONT + " bold" * (look is PC),
+        "fontname": f"{FONT} bold" if look is PC else FONT,
         "fontsize": 18,
         "margin": "0.14,0.08" if look is PC else "0.03,0.03",
     }

@@ -12,6 +12,7 @@ from bot.actions.lookup import Among, cast
 from bot.messages.cards import Card, File, Later
 from bot.messages.text import counted, shorten
 from cogs.overview import drawing
+from cogs.overview.map_queue import MapQueue
 from cogs.overview.wording import end_name, strongest_first, tie_line
 from rules.core.records import Tie
 from rules.core.refusal import Refusal
@@ -22,6 +23,8 @@ MAX_TIES = 32
 MAX_NAMES = 22
 MAX_SPELLED_OUT = 10
 MAX_ALT_TEXT = 1024
+
+_QUEUE = MapQueue()
 
 
 @command(Access.TABLE)
@@ -49,9 +52,10 @@ def map_(
         closer = "" if focus else " For a closer look, give `/map` a focus."
         lines.append(f"Showing {len(shown)} of {len(ties)} ties: the strongest, and others among those names.{closer}")
     alt_text = _alt_text(act, shown)
+    picture = _QUEUE.add(graph, act.campaign.guild, act.user.id)
 
     async def drawn() -> Card:
-        return Card(title, lines, shareable=True, file=File("map.png", await drawing.png(graph), alt_text))
+        return Card(title, lines, shareable=True, file=File("map.png", await picture, alt_text))
 
     return Later(drawn)
 

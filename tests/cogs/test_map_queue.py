@@ -1,0 +1,50 @@
+import asyncio
+import threading
+
+import pytest
+
+from cogs.overview import drawing
+from cogs.overview.map_queue import MapQueue
+from rules.core.refusal import Refusal
+
+
+@pytest.fixture
+def may_draw(monkeypatch):
+    """Drawing takes no time once this is set, and a graph is its own picture."""
+    allowed = threading.Event()
+
+    def render(graph):
+        assert allowed.wait(10)
+        if graph == b"bad":
+            raise OSError
+        return graph
+
+    monkeypatch.setattr(drawing, "_render", render)
+    yield allowed
+    allowed.set()
+
+
+async def test_a_busy_server_holds_up_another_by_one_map(may_draw):
+    queue = MapQueue()
+    pictures = [queue.add(b"busy", "busy server", f"user {number}") for number in range(60)]
+    pictures.append(queue.add(b"quiet", "quiet server", "someone else"))
+    await asyncio.sleep(0)
+    may_draw.set()
+    order = [await picture for picture in asyncio.as_completed(pictures)]
+    assert order == [b"busy", b"quiet"] + [b"busy"] * 59
+
+
+async def test_a_user_has_three_places_and_gets_them_back_even_from_a_failure(may_draw):
+    queue = MapQueue()
+    pictures = [queue.add(b"bad", f"server {number}", "ana") for number in range(3)]
+    with pytest.raises(Refusal, match="still drawing 3 maps"):
+        queue.add(b"map", "server 4", "ana")
+    may_draw.set()
+    await asyncio.gather(*pictures, return_exceptions=True)
+    assert await queue.add(b"map", "server 1", "ana") == b"map"
+
+
+async def test_a_map_past_the_users_share_is_refused_privately(table, monkeypatch):
+    await table.ana.does("chain forge", target="Bo")
+    monkeypatch.setattr("cogs.overview.map_queue.MAX_PER_USER", 0)
+    assert "still drawing" in await table.ana.refused("map")
