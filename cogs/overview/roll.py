@@ -18,7 +18,7 @@ MAX_LENGTH = 100
 
 @cache
 def _load() -> None:
-    """d20 builds its parser as it is imported, which takes too long for start-up or for the event loop."""
+    """The parser is built as it is imported, which takes too long for start-up or for the event loop."""
     import_module("cogs.overview.expressions")
 
 
@@ -32,17 +32,20 @@ async def roll(
     """Roll any dice."""
     if not _load.cache_info().currsize:
         await asyncio.to_thread(_load)
-    from cogs.overview.expressions import evaluated
+    from cogs.overview import expressions
 
-    result = evaluated(dice, act.bot.chance, rolled)
+    request = expressions.request_in(act, dice, MAX_LENGTH)
+    result = expressions.result_of(act, request, rolled)
     if act.ledger.find(Campaign):
         for throw in result.throws:
             act.note_throw(throw)
     who = active_character(act.ledger, act.user.id) or act.user
     act.personal = secret
     only_for = act.user.id if secret else None
-    act.record(f"$who rolled $dice and got {result.total}.", who=who, dice=dice, only_for=only_for)
+    got = expressions.summary(request, result.outcomes)
+    act.record(f"$who rolled $dice and got {got}.", who=who, dice=dice, only_for=only_for)
     again = roll.button("Roll again", dice=dice, secret=secret or None)
-    title = f"🎲 {who.name}: {result.purpose}" if result.purpose else f"🎲 {who.name}"
+    title = f"🎲 {who.name}: {request.title}" if request.title else f"🎲 {who.name}"
     footer = "Dice typed in" if rolled and not act.throws else ""
-    return Card(title, [f"{result.working} = **{result.total}**"], [again], private=secret, footer=footer)
+    lines = [expressions.outcome_line(request, outcome) for outcome in result.outcomes]
+    return Card(title, lines, [again], private=secret, footer=footer)

@@ -97,5 +97,5 @@ async def test_a_hidden_npc_is_on_the_gms_own_map_alone(table, drawn):
 
 
 def test_the_bot_starts_without_graphviz_or_the_dice_parser():
-    code = "import sys, cogs; sys.exit(bool({'pygraphviz', 'd20'} & set(sys.modules)))"
+    code = "import sys, cogs; sys.exit(bool({'pygraphviz', 'lark'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 
@@ -37,12 +35,14 @@ async def test_dice_are_read_as_people_type_them(table, dice, faces, total):
         ("9999999d6", "100 dice"),
         ("1d1e1", "100 dice"),
         ("1d6rr<7", "100 dice"),
-        ("100d6" + "kh99pl1" * 13, "too much"),
+        ("11 10d6", "100 dice"),
+        ("99999 1d6", "1 to 20 times"),
+        ("1d6*" + "9" * 90, "too large"),
         ("1d" + "9" * 90, "10,000 sides"),
         ("1d0", "0-sided"),
         ("1d6/0", "divide by zero"),
-        ("2d6 x 3", "can't read"),
-        ("4d6dl1", "can't read"),
+        ("1d20d4", "drop every die"),
+        ("1d6!!", "can't read"),
         ("2d6 + str", "can't read"),
         ("fireball", "can't read"),
         ("2d6 adv", "one d20"),
@@ -70,17 +70,10 @@ async def test_every_face_goes_into_the_history(table):
     assert '"throws":[{"sides":20,"faces":[17]},{"sides":4,"faces":[1,3]}]' in body
 
 
-async def test_the_library_gets_its_own_dice_back(table):
-    import d20
-
-    await table.ana.refused("roll", dice="1d0")
-    assert d20.expression.random is random
-
-
 async def test_real_dice_can_be_typed_in(table):
     assert "= 13\nDice typed in" in await table.ana.does("roll", dice="2d6+2", rolled="6 5")
     assert "no 7" in await table.ana.refused("roll", dice="2d6", rolled="7 1")
-    assert "one size" in await table.ana.refused("roll", dice="1d6e6", rolled="6")
+    assert "needs another d6" in await table.ana.refused("roll", dice="1d6e6", rolled="6")
     await table.gm.does("campaign settings", typed_dice=False)
     assert "switched off" in await table.ana.refused("roll", dice="2d6", rolled="6 5")
 
@@ -97,3 +90,46 @@ async def test_a_secret_roll_stays_with_whoever_made_it(table):
     assert reply.private
     assert (await table.gm.press(reply, "Roll again")).private
     assert "1d20" not in table.posts
+
+
+@pytest.mark.parametrize(
+    ("dice", "faces", "working", "got"),
+    [
+        ("3d10>=5", [5, 4, 9], "3d10 (5, 4, 9) at 5 or more = 2 successes", "2 successes"),
+        ("d20+5 DC 15", [10], "1d20 (10) + 5 = 15 · Success (needs 15 or more)", "15 (success)"),
+        ("3d6<=10", [6, 4, 1], "= 11 · Failure (needs 10 or less)", "11 (failure)"),
+        ("2 2d6", [1, 2, 3, 4], "2d6 (1, 2) = 3\n2d6 (3, 4) = 7", "3 and 7"),
+        ("4dF+1", [1, 2, 3, 3], "4dF (−, 0, +, +) + 1 = 2", "2"),
+        ("2d6ro1e6mi3", [1, 2, 6, 4], "2d6ro1e6mi3 (~~1~~, 6!, 2 → 3, 4) = 13", "13"),
+        ("(2d6kh1, 1d8)kh1", [1, 2, 8], "(~~2d6kh1 (1, 2)~~, 1d8 (8))kh1 = 8", "8"),
+    ],
+)
+async def test_the_card_and_the_history_say_what_was_got(table, dice, faces, working, got):
+    table.load_dice(*faces)
+    assert working in await table.ana.does("roll", dice=dice)
+    assert f"and got {got}." in await table.ana("history")
+
+
+async def test_an_unclear_roll_is_asked_about_and_keeps_its_other_options(table):
+    question = await table.ana("roll", dice="+d20 Stealth", rolled="3 17")
+    assert question.private
+    assert question.labels == ["2d20kh1 # Stealth (keep highest)", "1d20 # Stealth"]
+    assert "rolled" not in await table.ana("history")
+    reply = await table.ana.press(question, question.labels[0])
+    assert reply.public
+    assert "Ana: Stealth\n2d20kh1 (~~3~~, 17) = 17" in reply
+
+
+async def test_a_secret_roll_stays_secret_through_a_question(table):
+    question = await table.gm("roll", dice="2d1 x3", secret=True)
+    reply = await table.gm.press(question, "2d1*3")
+    assert reply.private
+    assert "= 6" in reply
+    assert "2d1" not in table.posts
+
+
+async def test_the_largest_rolls_make_small_journal_entries(table):
+    for dice in ("20 1d9999*99999999999+d2+d3+d4+d5 DC 5", "+".join(["d2", "d3"] * 16), "100d10000"):
+        await table.ana.does("roll", dice=dice)
+        [(body,)] = await table.database.read("SELECT body FROM journal ORDER BY number DESC LIMIT 1")
+        assert len(body) < 1600

@@ -1,0 +1,171 @@
+"""Reads what was typed in /roll: an expression, any phrases, and a title.
+
+A word that could be notation is never taken for the title unasked, unless it follows a #.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from rules.core.refusal import Refusal
+from rules.dice_notation.expressions import (
+    COMPARISONS,
+    HIGHEST,
+    LOWEST,
+    Binary,
+    Dice,
+    Expression,
+    Group,
+    Request,
+    Selector,
+    Successes,
+    Verb,
+    dice_in,
+    is_pool,
+    whole_number,
+)
+from rules.dice_notation.parser import leading_expression
+from rules.dice_notation.phrases import OUTSIDE_TAGS, Phrase, bracketed, take_phrases
+
+MAX_READINGS = 5
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{text}){OUTSIDE_TAGS}", re.IGNORECASE)
+
+
+# The notation, then the title after a #. In 6#4d6, the # is a repeat.
+_HASH = _pattern(r"^([0-9]+#)?((?:\[.*?\]|[^#])*)#?(.*)")
+
+# How other dice bots write things. Where they disagree, there is a spelling for each meaning.
+_DIALECTS = [
+    (_pattern(pattern), spellings)
+    for pattern, *spellings in (
+        (r" ! ?(?=[^\W\d])| ! (?=\w)", ": "),
+        (r"≥|=>", ">="),
+        (r" plus (?=d?[0-9])", "+"),
+        (r" minus (?=d?[0-9])", "-"),
+        (r"≤|=<", "<="),
+        (r"^([0-9]+) ([dw] ?(?:[0-9]+|%|f).*)", r"\1\2", r"\2, \1 times"),
+        (r"^([0-9]+)(?:# ?| (?=[0-9]+[dw]))(.+)", r"\2, \1 times"),
+        (r"^([0-9]+) ?(?:x ?|(?=\())(.+)", r"\2 x\1"),
+        (r"(?<=[0-9)]) ?x(?= ?[0-9]+ ?[-+*/])", "*"),
+        (r"^\+ ?1?d([0-9]+|%)", r"2d\1kh1", r"1d\1"),
+        (r"^[-−–] ?d([0-9]+|%)", r"2d\1kl1", r"-1d\1"),
+        (r"(?<=[0-9%]) d ?([2-9]|[0-9]{2,})\b", r"+1d\1", r"pl\1"),
+        (r"(?<=[0-9]) ?p ?([0-9]+)", r"pl\1", r"p=\1"),
+        (r"(?<=[0-9%!]) ?r ?([<>]?=?[0-9]+)", r"ro\1", r"rr\1"),
+        (r"^([0-9]*[dw][0-9]+)((?: ?[-+] ?[0-9]+)*(?: [a-z]{3,})*) ([kd][hl][0-9]*)\b(?! [0-9])", r"\1\3\2"),
+        (r"!([<>]=?[0-9]+)", r"e\1", r" exploding \1"),
+    )
+]
+
+# In a title, any of these may have been meant to change the roll.
+_LIKE_NOTATION = _pattern(
+    r"\d(?!\d*(?:st|nd|rd|th)\b)|^[-−–!]|^[adhlpr]$|(?<!\w)[+*×÷/<>=^%]|[+<>=]$|\b(?:"
+    r"[kdp][hl]|[ekx]|r[ro]|d[f%]|ie|ea|(?:dis)?adva?nt[ag]\w*|keep(?:ing)?|drop(?:ping)?|re-?roll\w*|explo(?:d\w*|sions?)|"
+    r"highest|lowest|best|worst|twice|thrice|times|plus|minus|doubled?|half|halved|crit|min|max|minimum|maximum|successes"
+    r")(?![\w'’])"
+)
+# And these phrases may be no more than a title: "Press the advantage", "Exploding barrel".
+_LIKE_A_TITLE = _pattern(
+    r"\b(?:the|an?|no|not|without|w/o|takes?|taking|gain|of|for|has|have|against|vs) (?:dis|adv|disadv)(?:antage)?\b"
+    r"|\b(?:no|not|without|non)[ -]explod|\bexplod(?:e|es|ing) (?!on\b|dice\b|keep|drop|dc\b|vs\b)[^\W\d]"
+)
+
+
+class Unclear(Refusal):
+    """A roll that needs its author to choose a reading."""
+
+    def __init__(self, reason: str, readings: Sequence[Request]) -> None:
+        super().__init__(reason)
+        self.readings = readings[:MAX_READINGS]
+
+
+def read(text: str) -> Request:
+    """The one thing that the text means. Raises `Unclear` if that is in doubt."""
+    parts = _HASH.match(text)
+    assert parts
+    notation, title = ((parts[1] or "") + parts[2]).strip(), parts[3].strip()
+
+    readings: list[Request] = []
+    faults: list[str] = []  # An empty one is text that has no expression.
+    spellings = _spellings(notation)
+    for spelling in spellings:
+        try:
+            readings += _readings(*take_phrases(spelling))
+        except Refusal as refusal:
+            faults.append(str(refusal))
+    doubtful = next((each.title for each in readings if _LIKE_NOTATION.search(each.title)), None)
+    if not readings or _LIKE_A_TITLE.search(notation):
+        for spelling in spellings:
+            with suppress(Refusal):
+                readings += _readings(spelling, ())  # Its phrases stay in the title.
+    readings = list(dict.fromkeys(replace(each, title=f"{each.title} {title}".strip()) for each in readings))
+
+    unreadable = f"I can't read “{text}” as dice. Try something like 1d20+5, 4d6kh3 or 2d6e6."
+    if not readings:
+        raise Refusal(faults[0] or unreadable)
+    if doubtful and len(faults) < len(spellings):
+        raise Unclear(f"I can't read “{doubtful}” as dice. If it is only a title, it goes after a #.", readings)
+    if len(faults) == len(spellings):
+        raise Unclear(f"{faults[0] or unreadable} If those words are only a title, they go after a #.", readings)
+    if faults or len(readings) > 1:
+        raise Unclear(f"I am not sure what “{text}” means. Choose a reading, or type it another way.", readings)
+    return readings[0]
+
+
+def _spellings(text: str) -> list[str]:
+    found = [text]
+    for pattern, spellings in _DIALECTS:
+        found = list(dict.fromkeys(pattern.sub(spelling, each) for each in found for spelling in spellings))
+        del found[MAX_READINGS:]
+    return found
+
+
+def _readings(text: str, phrases: Sequence[Phrase]) -> list[Request]:
+    found = leading_expression(text.strip(",:; "))
+    if not found:
+        raise Refusal("")
+    expression, title = found
+    readings = [replace(each, title=title.strip(",:; ")) for each in _comparison_readings(expression)]
+    for phrase in phrases:
+        readings = list(dict.fromkeys(new for old in readings for new in phrase(old)))[: 2 * MAX_READINGS]
+    readings = [each for each in readings if not any(map(_drops_all, dice_in(each.expression)))]
+    if not readings:
+        raise Refusal("That would drop every die.")
+    return readings
+
+
+def _comparison_readings(expression: Expression) -> list[Request]:
+    """A comparison at the end of a roll is its target, unless it could be meant for each die."""
+    if not (isinstance(expression, Binary) and expression.sign in COMPARISONS):
+        return [Request(expression)]
+    left, number = expression.left, whole_number(expression.right)
+    if number is None:
+        if isinstance(left, Dice) and left.count > 1 and not any(dice_in(expression.right)):
+            raise Refusal("Compare dice with one whole number. To add to the successes, use brackets: (5d10>=7)+1.")
+        return [Request(expression)]
+    needed = Selector(expression.sign, number)
+    if isinstance(left, Group) and len(left.items) == 1 and not (left.operations or left.tags):
+        return [Request(left.items[0], needed)]
+    counted = _counted(left, needed)
+    return [Request(left, needed)] + ([Request(counted)] if counted != left else [])
+
+
+def _counted(expression: Expression, needed: Selector) -> Expression:
+    """A sum in which each pool counts its successes."""
+    match expression:
+        case Dice() if is_pool(expression, needed):
+            return bracketed(Successes(expression, needed))
+        case Binary(left, "+" | "-" as sign, right):
+            return Binary(_counted(left, needed), sign, _counted(right, needed))
+    return expression
+
+
+def _drops_all(dice: Dice) -> bool:
+    if len(dice.operations) != 1:
+        return False
+    verb, (sign, number) = dice.operations[0]
+    return verb is Verb.DROP and sign in (HIGHEST, LOWEST) and number >= dice.count
