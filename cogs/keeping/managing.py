@@ -127,7 +127,8 @@ async def _discarded(act: Act, which: int) -> Card:
         deleted = held.ledger.get(Campaign)
         await act.bot.campaigns.delete(held)
     await finish_erasing(act.bot)
-    card = Card(lines=[f"{bold(act.user.name)} deleted {bold(deleted.name)} and all its history."], colour=Colour.QUIET)
+    told = f"{bold(act.user.name)} deleted {bold(deleted.name)} and all its history."
+    card = Card("Campaign deleted", [told], colour=Colour.QUIET)
     [page] = pages(card, ControlIds(NO_CAMPAIGN), act.bot.command_ids)
     with suppress(*NetworkError):  # The table should hear of it, and its outbox has gone with it.
         await act.bot.get_partial_messageable(int(deleted.home)).send(**sending(page))
