@@ -1,53 +1,26 @@
 """The weekly schedule, and the timer that opens sessions and calls for their close."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import timer
-from bot.actions.lookup import Among, Named
 from bot.actions.options import Number, Pick, Text
 from bot.messages.cards import Button, Card, Colour
 from bot.messages.text import escape, moment
 from cogs.table import sessions
 from cogs.table.sessions import Length, session
+from cogs.table.zones import ZoneName, chosen_zone, present_time
 from data import journal
-from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.table import schedule as rules
 from rules.table.campaign import Gm
 from rules.table.schedule import Day, Schedule
 from rules.table.sessions import OUT_OF_DATE, Reminder
-from rules.table.times import length_in_words, read_clock, zones
-
-
-class Zone(NamedTuple):
-    id: int
-    key: str
-    label: str
-
-
-@cache
-def _zones() -> list[Zone]:
-    return [Zone(number, key, key.replace("_", " ")) for number, key in enumerate(zones())]
-
-
-class _City(Among):
-    def find(self, act: Act, name: str, typed: str, pool: Sequence[Named]) -> Named:
-        """A city's whole name beats a longer one that holds it."""
-        cities = [zone for zone in pool if fold(zone.label.rpartition("/")[2]) == fold(typed)]
-        if not cities and len(typed) <= 4:  # "EST" is part of Budapest.
-            raise Refusal(self.missing.format(f"“{typed}”"))
-        return super().find(act, name, typed, cities or pool)
-
-
-_CITY = _City(
-    "A big city in your time zone", lambda _: _zones(), "I know no time zone called {}. Try a big city near you."
-)
+from rules.table.times import length_in_words, read_clock
+from rules.table.zones import label
 
 
 def _current(act: Act) -> Schedule:
@@ -64,19 +37,19 @@ def _next_up(of: Schedule) -> str:
 def schedule(
     act: Act,
     day: Annotated[Day, Pick("The day that you play")],
-    time: Annotated[str, Text("When you start, like 19:30 or 7:30pm", 20)],
-    timezone: Annotated[Zone, _CITY],
+    time: Annotated[str, Text("When you start, like 19:30 or 7:30pm", 60)],
+    timezone: Annotated[str, ZoneName("A big city in your time zone")],
     length: Length = None,
     every: Annotated[int, Number("Weeks between sessions (1 if left out)", 1, rules.MAX_WEEKS_APART)] = 1,
 ) -> Card:
     """Open a session at the same local time every week, or every few."""
-    made = act.put(
-        rules.scheduled(act.now, day, read_clock(time), timezone.key, sessions.length_of(act, length), every)
-    )
+    clock, lasts = read_clock(time, act.now), sessions.length_of(act, length)
+    made = act.put(rules.scheduled(act.now, day, clock.hour, chosen_zone(act, timezone, clock), lasts, every))
     often = f"every {day}" if every == 1 else f"every {every} weeks on {day}"
     lasting = f", for {length_in_words(made.length)}" if made.length else ""
     told = act.tell(f"Sessions were scheduled for {often} at {made.hour:%H:%M}{lasting}.")
-    return Card(lines=[told, _next_up(made), f"On the clocks of {escape(timezone.label)}."])
+    clocks = f"On the clocks of {escape(label(made.zone))}, which now say {present_time(act, made.zone)}."
+    return Card(lines=[told, _next_up(made), clocks])
 
 
 @session.command(Access.GM)

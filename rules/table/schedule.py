@@ -13,7 +13,8 @@ from rules.core.fields import Moment
 from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.table.sessions import Session
-from rules.table.times import LONGEST, zones
+from rules.table.times import LONGEST
+from rules.table.zones import zones
 
 MAX_WEEKS_APART = 4
 

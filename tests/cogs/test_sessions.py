@@ -210,11 +210,3 @@ async def test_skip_and_unschedule(table):
     await table.wait(30 * DAY)
     assert "begins" not in table.posts
     assert "no schedule" in await table.gm.refused("session skip")
-
-
-async def test_time_zones_go_by_city(table):
-    assert await table.gm.suggestions("session schedule", "timezone", "são pau") == ["America/Sao Paulo"]
-    options = {"day": "Friday", "time": "19:30"}
-    assert "Europe/Rome" in await table.gm.does("session schedule", timezone="rome", **options)
-    assert "UTC" in await table.gm.does("session schedule", timezone="utc", **options)
-    assert "big city" in await table.gm.refused("session schedule", timezone="EST", **options)

@@ -1,6 +1,6 @@
 """Input as people type it."""
 
-from datetime import time, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 from hypothesis import given
@@ -10,6 +10,8 @@ from rules.core.dice import typed_in
 from rules.core.names import fold, tidy
 from rules.core.refusal import Refusal
 from rules.table.times import read_clock, read_length
+
+NOW = datetime(2027, 1, 15, 12, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +84,24 @@ def test_double_zero_is_a_hundred():
         ("2,5h", 150),
         ("2½ hours", 150),
         ("an hour", 60),
+        ("three hours", 180),
+        ("an hour and a half", 90),
+        ("two and a half hours", 150),
+        ("2 hours and a half", 150),
+        ("1 1/2 hours", 90),
+        ("2 ½ h", 150),
+        ("1¾ hours", 105),
+        ("half an hour", 30),
+        ("a half hour", 30),
+        ("half a day", 720),
+        ("a quarter of an hour", 15),
+        ("three quarters of an hour", 45),
+        ("forty-five minutes", 45),
+        ("an hour and fifteen minutes", 75),
+        ("about a couple of hours", 120),
+        ("1,440 minutes", 1440),
+        ("1.440 min", 1440),
+        ("a fortnight", 20160),
         ("7d", 7 * 1440),
         ("1 week", 7 * 1440),
     ],
@@ -94,7 +114,10 @@ def test_no_set_length():
     assert read_length(" None ") is None
 
 
-@pytest.mark.parametrize("text", ["soon", "0h", "-3h", "100d", "20", "3 months", "3 4", "9" * 39 + "w"])
+@pytest.mark.parametrize(
+    "text",
+    ["soon", "0h", "-3h", "100d", "20", "3 months", "3 4", "2.30", "1,440", "1,500h", "3-4 hours", "9" * 39 + "w"],
+)
 def test_unreadable_or_ambiguous_lengths_are_refused(text):
     with pytest.raises(Refusal):
         read_length(text)
@@ -114,15 +137,39 @@ def test_unreadable_or_ambiguous_lengths_are_refused(text):
         ("10:30", time(10, 30)),
         ("12am", time(0)),
         ("noon", time(12)),
+        ("12 noon", time(12)),
+        ("12:00 Noon", time(12)),
+        ("eight pm", time(20)),
+        ("seven thirty pm", time(19, 30)),
+        ("at 8 in the evening", time(20)),
+        ("9 at night", time(21)),
+        ("half past seven pm", time(19, 30)),
+        ("20 Uhr", time(20)),
     ],
 )
 def test_clock_times(text, expected):
-    assert read_clock(text) == expected
+    assert read_clock(text, NOW) == (expected, "")
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("7:30", "morning or"), ("7", "morning or"), ("25:00", "can't"), ("13am", "can't")]
+    ("text", "cause"),
+    [
+        ("7:30", "morning or"),
+        ("7", "morning or"),
+        ("25:00", "can't"),
+        ("13am", "can't"),
+        ("8 ET", "morning or"),
+        ("ten thirty", "morning or"),
+        ("8pm sharpish", "can't"),
+        ("7 - 10pm", "can't"),
+        ("12 midnight", "two days"),
+    ],
 )
 def test_unreadable_or_ambiguous_times_are_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
-        read_clock(text)
+        read_clock(text, NOW)
+
+
+@pytest.mark.parametrize("zone", ["ET", "(EST)", "Pacific Time", "UTC+2", "New York time", "UK"])
+def test_a_zone_may_follow_the_time(zone):
+    assert read_clock(f"8 pm {zone}", NOW) == (time(20), zone)
