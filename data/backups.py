@@ -12,13 +12,15 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from data.files import claim, explained, format_of, log_of, look_for_damage, reading
+from data.files import explained, format_of, log_of, look_for_damage, reading
 from data.schema import UnusableDatabase
 
+DAILY = "daily"
+EVERY = timedelta(days=1)
 KEPT_FOR = timedelta(days=14)
 
 _STAMP = "%Y-%m-%d-%H%M%SZ"
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6}Z)-(?:daily|manual|before-upgrade|before-restore)(?:-\d+)?\.db")
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6}Z)-(daily|manual|before-upgrade|before-restore)(?:-\d+)?\.db")
 _UNFINISHED = ".unfinished-"
 _SPARE_BYTES = 32 * 2**20  # A backup must not fill the disk under the running bot.
 
@@ -26,6 +28,7 @@ _SPARE_BYTES = 32 * 2**20  # A backup must not fill the disk under the running b
 class Backup(NamedTuple):
     taken: datetime
     path: Path
+    reason: str
 
 
 def folder(database: Path) -> Path:
@@ -36,50 +39,65 @@ def listed(database: Path) -> list[Backup]:
     """Oldest first. A file that the host has renamed is theirs, and is not here."""
     matches = ((_NAME.fullmatch(path.name), path) for path in folder(database).glob("*.db"))
     return sorted(
-        Backup(datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC), path) for match, path in matches if match
+        Backup(datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC), path, match[2])
+        for match, path in matches
+        if match
     )
+
+
+def last_daily(database: Path, now: datetime) -> datetime | None:
+    """When the last daily backup was taken, leaving out any that a wrong clock dated in the future."""
+    return max((each.taken for each in listed(database) if each.reason == DAILY and each.taken <= now), default=None)
 
 
 def take(database: Path, reason: str, now: datetime, into: Path | None = None) -> Path:
     """Back up under a name of our own, with the others unless told."""
-    stem = f"{now:{_STAMP}}-{reason}"
-    paths = ((into or folder(database)) / f"{stem}{f'-{number}' if number > 1 else ''}.db" for number in count(1))
     with explained(database):
-        return copy(database, next(path for path in paths if not path.exists()))
+        return copy(database, _free_name(into or folder(database), reason, now))
+
+
+def _free_name(within: Path, reason: str, now: datetime) -> Path:
+    stem = f"{now:{_STAMP}}-{reason}"
+    paths = (within / f"{stem}{f'-{number}' if number > 1 else ''}.db" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def copy(database: Path, target: Path) -> Path:
     with explained(target):
         if target.exists():
             raise UnusableDatabase(f"{target} already exists, so choose another name.")
-        with _checked_copy(database, target.parent) as draft:
-            _put_in_place(draft, target)
+        with checked_copy(database, target.parent) as draft:
+            put_in_place(draft, target)
     return target
 
 
-def rotate(database: Path, now: datetime) -> None:
-    """Call this only with a recent backup in hand, so that the last good one is never deleted."""
-    with explained(folder(database)):
-        for backup in listed(database):
-            if now - backup.taken >= KEPT_FOR:
-                backup.path.unlink()
-        for draft in folder(database).glob(f"{_UNFINISHED}*"):  # Left by a crash.
-            if now.timestamp() - draft.stat().st_mtime > timedelta(days=1).total_seconds():
-                shutil.rmtree(draft)
+def take_daily(database: Path, now: datetime) -> Path:
+    """Back up, and only then delete the old backups, so that the last good one never goes."""
+    previous = last_daily(database, now)
+    made = take(database, DAILY, now)
+    if previous:
+        with explained(folder(database)):
+            # The clock may be wrong, so a leap in it is believed only when the next day's backup agrees.
+            _rotate(database, now, believed=min(now, previous + EVERY))
+    return made
 
 
-def restore(database: Path, backup: Path, now: datetime) -> Path | None:
-    """Make a backup the database. Returns where the one that it replaces has gone."""
-    with explained(database), claim(database), _checked_copy(backup, database.parent) as draft:
-        with closing(sqlite3.connect(draft)) as connection, connection:
-            connection.execute("DELETE FROM memo WHERE key = 'commands'")  # Discord may have newer ones by now.
-        previous = _set_aside(database, now) if database.exists() else None
-        log_of(database).unlink(missing_ok=True)  # SQLite would replay it over the backup.
-        _put_in_place(draft, database)
-    return previous
+def _rotate(database: Path, now: datetime, believed: datetime) -> None:
+    found = listed(database)
+    expired = [backup for backup in found if believed - backup.taken >= KEPT_FOR]
+    for backup in expired:
+        backup.path.unlink()
+    if expired:  # So the clock is not behind, and a later date is a wrong one, which would put off its deletion.
+        for backup in found:
+            if backup.taken > now + EVERY:
+                backup.path.rename(_free_name(folder(database), backup.reason, now))
+    for draft in folder(database).glob(f"{_UNFINISHED}*"):  # Left by a crash.
+        if believed.timestamp() - draft.stat().st_mtime > EVERY.total_seconds():
+            shutil.rmtree(draft)
 
 
-def _set_aside(database: Path, now: datetime) -> Path:
+def set_aside(database: Path, now: datetime) -> Path:
+    """Keep a database that is about to be replaced. Returns where."""
     try:
         return take(database, "before-restore", now)
     except UnusableDatabase:  # Keep it as it is, out of the rotation: someone may yet salvage it.
@@ -92,7 +110,7 @@ def _set_aside(database: Path, now: datetime) -> Path:
 
 
 @contextmanager
-def _checked_copy(source: Path, beside: Path) -> Iterator[Path]:
+def checked_copy(source: Path, beside: Path) -> Iterator[Path]:
     """Made on a connection of its own, so that the bot's are never kept waiting."""
     with ExitStack() as cleanup:
         with reading(source) as original:
@@ -112,7 +130,7 @@ def _checked_copy(source: Path, beside: Path) -> Iterator[Path]:
         yield draft
 
 
-def _put_in_place(draft: Path, target: Path) -> None:
+def put_in_place(draft: Path, target: Path) -> None:
     """SQLite has synced the file, and this syncs its name."""
     draft.replace(target)
     if os.name == "posix":

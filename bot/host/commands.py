@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from importlib.util import find_spec
 
+import discord
+
 from bot.cog import Cog
 from bot.host import upkeep
 from bot.host.first_run import ask_for_token
@@ -14,6 +16,7 @@ from bot.host.process import run_until_stopped, set_up_output
 from bot.host.serving import serve
 from bot.host.settings import read_settings
 from bot.host.trouble import Trouble
+from data.restoring import reopen_choices
 from data.schema import UnusableDatabase
 
 
@@ -41,6 +44,7 @@ def _run_bot(cogs: Sequence[type[Cog]]) -> None:
     settings = read_settings()
     if not settings.token:
         settings = ask_for_token(settings)
+    reopen_choices(settings.database, discord.utils.utcnow())
     run_until_stopped(partial(serve, settings, cogs))
 
 

@@ -8,12 +8,11 @@ from pathlib import Path
 import discord
 
 from bot.host.trouble import Trouble
-from data import backups
+from data import backups, restoring
 from data.checking import examine
 from data.database import Database
 from data.schema import UnusableDatabase
 
-EVERY = timedelta(days=1)
 RETRY = timedelta(hours=1)
 
 log = logging.getLogger(__name__)
@@ -21,18 +20,17 @@ log = logging.getLogger(__name__)
 
 async def back_up_daily(database: Database, now: datetime) -> datetime:
     """Returns when to look again."""
-    taken = [backup.taken for backup in backups.listed(database.path) if backup.taken <= now]  # Clocks get reset.
-    if taken and now < taken[-1] + EVERY:
-        return taken[-1] + EVERY
-    if not taken and not await database.read("SELECT 1 FROM campaign LIMIT 1"):
+    last = backups.last_daily(database.path, now)
+    if last and now < last + backups.EVERY:
+        return last + backups.EVERY
+    if not backups.listed(database.path) and not await database.read("SELECT 1 FROM campaign LIMIT 1"):
         return now + RETRY
     try:
-        log.info("Backed up to %s.", await asyncio.to_thread(backups.take, database.path, "daily", now))
-        await asyncio.to_thread(backups.rotate, database.path, now)
+        log.info("Backed up to %s.", await asyncio.to_thread(backups.take_daily, database.path, now))
     except UnusableDatabase as error:
         log.error("The daily backup failed. %s", error)
         return now + RETRY
-    return now + EVERY
+    return now + backups.EVERY
 
 
 def back_up(database: Path, target: Path | None) -> None:
@@ -48,7 +46,7 @@ def restore(database: Path, backup: Path | None) -> None:
         _list_backups(database)
         return
     backup = _located(database, backup)
-    previous = backups.restore(database, backup, discord.utils.utcnow())
+    previous = restoring.restore(database, backup, discord.utils.utcnow())
     print(f"Restored {database} from {backup}.")
     if previous:
         print(f"What was there before is now {previous}.")
@@ -69,7 +67,7 @@ def _list_backups(database: Path) -> None:
     if not (found := backups.listed(database)):
         raise Trouble(f"There are no backups in {backups.folder(database)}, so give the path of one kept elsewhere.")
     print(f"Backups in {backups.folder(database)}, oldest first:")
-    for taken, path in found:
+    for taken, path, _ in found:
         print(f"  {taken.astimezone():%a %d %b %H:%M}  {path.stat().st_size / 1e6:7.1f} MB  {path.name}")
     print(f"To go back to one, stop the bot and name it: bondkeeper restore {found[-1].path.name}")
 

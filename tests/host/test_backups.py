@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.host.upkeep import back_up_daily
-from data import backups, database, schema
+from data import backups, database, restoring, schema
 from data.checking import examine
 from data.database import open_database
 from data.schema import UnusableDatabase
@@ -108,6 +108,37 @@ async def test_there_is_one_backup_a_day_for_two_weeks_and_a_renamed_one_stays(p
     assert kept.exists()
 
 
+async def test_manual_backups_neither_stop_the_daily_one_nor_pile_up(played):
+    async with open_database(played) as opened:
+        for half_days in range(40):
+            now = NOON + half_days * DAY / 2
+            backups.take(played, "manual", now)
+            await back_up_daily(opened, now)
+    found = backups.listed(played)
+    assert [each.taken for each in found if each.reason == "daily"] == [NOON + day * DAY for day in range(6, 20)]
+    assert found[0].taken == NOON + 5.5 * DAY
+
+
+@pytest.mark.parametrize("error", [365 * DAY, -365 * DAY])
+async def test_a_clock_that_is_briefly_wrong_costs_no_backup_and_leaves_none_behind(played, error):
+    async with open_database(played) as opened:
+        for day in range(14):
+            await back_up_daily(opened, NOON + day * DAY)
+        good = backups.listed(played)
+        await back_up_daily(opened, NOON + 13 * DAY + error)
+        assert set(good[1:]) < set(backups.listed(played))  # The first had under a day left.
+        for day in range(14, 30):
+            assert await back_up_daily(opened, NOON + day * DAY) == NOON + (day + 1) * DAY
+    assert [backup.taken for backup in backups.listed(played)] == [NOON + day * DAY for day in range(16, 30)]
+
+
+async def test_after_a_long_stop_the_old_backups_go_on_the_second_day(played):
+    async with open_database(played) as opened:
+        for day in (0, 1, 60, 61):
+            await back_up_daily(opened, NOON + day * DAY)
+    assert [backup.taken for backup in backups.listed(played)] == [NOON + 60 * DAY, NOON + 61 * DAY]
+
+
 async def test_damage_in_a_file_too_big_to_check_at_start_is_logged_and_costs_no_backup(played, monkeypatch, caplog):
     good = backups.take(played, "daily", NOON)
     scribble(played)
@@ -184,8 +215,8 @@ async def test_restoring_over_a_damaged_file_keeps_it(played):
     backup = backups.take(played, "daily", NOON)
     scribble(played)
     damaged = played.read_bytes()
-    assert backups.restore(played, backup, NOON).read_bytes() == damaged
-    assert examine(played) == examine(backup)
+    assert restoring.restore(played, backup, NOON).read_bytes() == damaged
+    assert examine(played) == examine(backup)._replace(entries=examine(backup).entries + 1)
 
 
 async def test_a_damaged_backup_is_not_restored(machine, played):
