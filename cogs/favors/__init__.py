@@ -11,6 +11,7 @@ from cogs.favors.carousing import carouse
 from cogs.favors.complications import complication
 from cogs.favors.downtime import downtime, next_button
 from cogs.favors.favors import favor
+from cogs.favors.guards import GUARDS
 from cogs.favors.negotiating import negotiate
 from cogs.favors.standing import adjust, standing, standings
 from rules.favors import MECHANIC, checks
@@ -42,6 +43,7 @@ class Favors(Mechanic):
     title = "Standing and Favors"
     emoji = "🍻"
     slash = (standing, negotiate, carouse, favor, complication, downtime)
+    guards = GUARDS
     has_creation = False
     primer = (
         "Each NPC or faction regards the party from Rival −3 to Ally +3. The GM uses `/standing set`, "

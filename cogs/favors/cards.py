@@ -61,7 +61,7 @@ def holdings(act: Act) -> str:
     held, locked = len(act.ledger.all(Favor)), len(favors.locks(act.ledger))
     if not held:
         return "The party holds no Favors"
-    return f"The party holds {counted(held, 'Favor')}" + f" ({locked} locked)" * bool(locked)
+    return f"The party holds {counted(held, 'Favor')}" + (f" ({locked} locked)" if locked else "")
 
 
 def stage_name(stage: int) -> str:

@@ -8,7 +8,7 @@ from bot.actions.act import Act
 from bot.actions.action import command, control
 from bot.actions.lookup import Playing
 from bot.actions.options import Number, Rolled, Text
-from bot.messages.cards import Card, Field, Form, Offer
+from bot.messages.cards import Button, Card, Field, Form, Offer
 from bot.messages.text import aside, bold, counted, die, escape
 from cogs.favors.cards import TITLES, effect, holdings
 from cogs.favors.checks import COLOURS, Dice, dice_field, roll_lines, verdict
@@ -18,7 +18,7 @@ from cogs.favors.favors import spending_buttons
 from rules.core.fields import MAX_NAME
 from rules.core.refusal import Refusal
 from rules.favors import complications
-from rules.favors.checks import Outcome, check_of
+from rules.favors.checks import Outcome, check_of, modifier_is_wasted
 from rules.favors.complications import Complication, Trouble, suffered
 from rules.favors.downtime import MAX_COINS, Carousal, has_caroused, this_downtime
 from rules.favors.favors import EARNED, Favor, check_room
@@ -100,6 +100,9 @@ def carouse(
     if complication and not act.campaign.typed_dice:
         raise Refusal("This campaign has typed-in dice switched off. Leave out the complication, and I will roll it.")
     check = check_of(act.campaign.checks, dice, coins)
+    if not rolled and modifier_is_wasted(check):
+        question = f"With that skill, the chances are the same with {counted(coins, 'coin')} as with none."
+        act.confirm(question, "Spend anyway", Button("Carouse with no coins", act.again(coins=0)).primary().once())
     faces = act.roll(check.to_roll, 6, rolled)
     outcome = check.judged(faces)
     act.put(carousal)

@@ -37,4 +37,4 @@ def roll_lines(check: Check, faces: Faces, source: str) -> list[str]:
 
 
 def verdict(check: Check, faces: Faces) -> str:
-    return f"**{'Critical! ' * check.is_critical(faces)}{check.judged(faces).capitalize()}.**"
+    return f"**{'Critical! ' if check.is_critical(faces) else ''}{check.judged(faces).capitalize()}.**"

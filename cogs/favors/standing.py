@@ -9,7 +9,7 @@ from bot.actions.act import Act
 from bot.actions.action import Group
 from bot.actions.lookup import AnyNpc, KnownNpc
 from bot.actions.options import Number
-from bot.messages.cards import Card, Colour
+from bot.messages.cards import Button, Card, Colour
 from cogs.favors.cards import colour_of, level_line, lift_line, standing_line
 from rules.core.refusal import Refusal
 from rules.favors import standing as rules
@@ -41,10 +41,12 @@ def _changed(act: Act, npc: Npc, after: Standing) -> Card:
     lines = [change_standing(act, after)]
     if rules.lifts(act.ledger, npc.id):
         lines.append(lift_line(act, npc.id))
-    # Each button names a level, so that pressing it twice moves one step.
-    steps = [("Lower", after.level - 1), ("Raise", after.level + 1)]
-    buttons = [set_.button(f"{verb} to {NAMES[to]}", npc=npc.id, level=to) for verb, to in steps if to in NAMES]
-    return Card(npc.label, lines, buttons, colour_of(after.level))
+    return Card(npc.label, lines, step_buttons(after), colour_of(after.level))
+
+
+def step_buttons(now: Standing) -> list[Button]:
+    steps = [("Lower", now.level - 1), ("Raise", now.level + 1)]
+    return [set_.button(f"{verb} to {NAMES[to]}", npc=now.npc, level=to) for verb, to in steps if to in NAMES]
 
 
 @standing.command(Access.GM)

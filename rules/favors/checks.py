@@ -64,6 +64,11 @@ def chances(check: Check) -> Mapping[Outcome, Fraction]:
     return {outcome: Fraction(ways[outcome], ways.total()) for outcome in Outcome}
 
 
+def modifier_is_wasted(check: Check) -> bool:
+    """Whether the check has a modifier, and would have the same chances without it."""
+    return bool(check.modifier) and chances(check) == chances(check._replace(modifier=0))
+
+
 @cache
 def _best_two(count: int) -> Mapping[Faces, int]:
     """How many throws have each pair as their highest faces. No check reads more, and 6 ** 20 are too many to list."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.core.fields import Note, NpcId, SessionNumber
 from rules.core.ledger import Ledger
 from rules.core.records import Record, Tie, Tone
+from rules.table.cast import Character
 from rules.table.sessions import Session
 
 RIVAL, OPPONENT, NEUTRAL, ALLY = -3, -1, 0, 3
@@ -35,6 +36,7 @@ class Introduction(Record, frozen=True):
 
     keyed_by = ("npc",)
     npc: NpcId
+    caller: int | None = None  # The PC for whom the Favor was spent. The meeting outlives them.
 
 
 class CalledFavor(Record, frozen=True):
@@ -45,6 +47,7 @@ class CalledFavor(Record, frozen=True):
     favor: int  # The one that was spent, which tells this request from an earlier one.
     session: SessionNumber  # It lapses when this one ends.
     lift: Annotated[int, Meta(ge=CALLED, le=PUSHED + 1)] = CALLED
+    caller: int | None = None  # The PC for whom the Favor was spent. The request outlives them.
 
     @property
     def is_pushed(self) -> bool:
@@ -84,8 +87,28 @@ def open_request(ledger: Ledger, npc: int) -> CalledFavor | None:
 def helps_as(ledger: Ledger, npc: int) -> int:
     """The level that counts for the next negotiation."""
     request = open_request(ledger, npc)
-    lift = (request.lift if request else 0) + (INTRODUCED if ledger.find(Introduction, npc) else 0)
-    return _on_the_scale(standing_with(ledger, npc).level + lift)
+    return would_help_as(ledger, npc, request.lift if request else 0)
+
+
+def would_help_as(ledger: Ledger, npc: int, lift: int) -> int:
+    """The level that would count if a request lifted it by this much."""
+    first_meeting = INTRODUCED if ledger.find(Introduction, npc) else 0
+    return _on_the_scale(standing_with(ledger, npc).level + first_meeting + lift)
+
+
+def call_gains(ledger: Ledger, npc: int) -> bool:
+    return would_help_as(ledger, npc, CALLED) > would_help_as(ledger, npc, 0)
+
+
+def push_gains(ledger: Ledger, npc: int) -> bool:
+    return would_help_as(ledger, npc, PUSHED) > would_help_as(ledger, npc, CALLED)
+
+
+def caller_of(ledger: Ledger, npc: int) -> Character | None:
+    """The PC for whom the open request or the first meeting was arranged, if they are still in play."""
+    lift = open_request(ledger, npc) or ledger.find(Introduction, npc)
+    pc = ledger.find(Character, lift.caller) if lift else None
+    return pc if pc and not pc.retired else None
 
 
 def lifts(ledger: Ledger, npc: int) -> list[Record]:

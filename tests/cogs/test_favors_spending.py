@@ -54,10 +54,9 @@ async def test_know_a_guy_is_for_someone_new(table):
     ("level", "push", "helps_as", "afterwards"),
     [
         (-1, False, "Neutral 0", "Opponent −1"),
-        (3, False, "Ally +3", "Ally +3"),
+        (2, False, "Ally +3", "Friend +2"),
         (0, True, "Friend +2", "Opponent −1"),
-        (2, True, "Ally +3", "Acquaintance +1"),
-        (3, True, "Ally +3", "Friend +2"),
+        (1, True, "Ally +3", "Neutral 0"),
         (-2, True, "Neutral 0", "Rival −3"),
         (-3, True, "Opponent −1", "Rival −3"),
     ],
@@ -137,3 +136,104 @@ async def test_a_call_in_stops_its_npc_being_hidden_only_until_it_lapses(table):
     assert "can't be hidden" in await table.gm.refused("npc edit", npc="Osk", hidden=True)
     await table.next_session()
     assert "was hidden" in await table.gm("npc edit", npc="Osk", hidden=True)
+
+
+async def test_the_command_pushes_an_open_call_for_free_even_with_no_favor_left(table):
+    await table.ana.does("favor know-a-guy", **FENCE)
+    await table.ana.does("favor call-in", npc="Duke")
+    assert "Friend +2 → Ally +3" in await table.ana.does("favor call-in", npc="Duke", push=True)
+
+
+async def test_a_pushed_call_is_replaced_only_after_a_question(table):
+    await table.ana.does("favor call-in", npc="Duke")
+    assert "holds 1 Favor" in await table.ana.does("favor call-in", npc="Duke", push=True)
+    question = await table.ana.refused("favor call-in", npc="Duke", push=True)
+    assert "already called in and pushed" in question
+    assert "holds no Favors" in await table.ana.press(question, "Spend another")
+
+
+async def test_the_list_pushes_and_settles_what_is_open(table):
+    await table.ana.does("favor know-a-guy", **FENCE)
+    await table.ana.does("favor call-in", npc="Duke")
+    listed = await table.bo("favor list")
+    assert "Friend +2 → Ally +3" in await table.bo.press(listed, "Push it (−1 standing) · Duke")
+    assert "was settled" in await table.bo.press(listed, "Done, with no roll · Duke")
+    assert "first meeting" in await table.bo.press(listed, "We met, with no roll · Fence")
+    assert (await table.bo("favor list")).labels == ["Carouse", "Share"]
+
+
+async def test_a_list_of_many_first_meetings_keeps_room_for_an_open_call(table):
+    for number in range(14):
+        await table.gm.does("downtime next")
+        await table.ana.does("carouse", description="Drinks", skill="Charm", rolled="4")
+        await table.ana.does("favor know-a-guy", npc=f"Fence {number}", service="Relics")
+    await table.ana.does("favor call-in", npc="Fence 13")
+    assert "Ana pushes Fence 13" in await table.ana.press(await table.ana("favor list"), "Push it")
+
+
+@pytest.mark.parametrize(
+    ("level", "push", "label", "afterwards"),
+    [
+        (3, False, "Spend it anyway", "Ally +3"),
+        (3, True, "Spend it anyway", "Friend +2"),
+        (2, True, "Push anyway", "Acquaintance +1"),
+        (2, True, "Call in without pushing", "Friend +2"),
+    ],
+)
+async def test_spending_for_no_gain_asks_first(table, level, push, label, afterwards):
+    await table.gm.does("standing set", npc="Duke", level=level)
+    question = await table.ana.refused("favor call-in", npc="Duke", push=push)
+    assert "for no gain" in question
+    assert "holds 1 Favor" in await table.ana.press(question, label)
+    assert f"Duke · {afterwards}" in await table.ana("standing list")
+    assert ": Ally +3\n" in await table.ana.does("negotiate", npc="Duke")
+
+
+@pytest.mark.parametrize(("level", "push"), [(2, False), (1, True)])
+async def test_a_first_meeting_counts_towards_having_nothing_to_gain(table, level, push):
+    await table.ana.does("favor know-a-guy", **FENCE)
+    await table.gm.does("standing set", npc="Fence", level=level)
+    assert "for no gain" in await table.ana.refused("favor call-in", npc="Fence", push=push)
+
+
+async def test_pushing_an_open_call_for_no_gain_asks_by_command_and_by_an_unstamped_button(table):
+    with table.without_guards():
+        card = await table.ana.does("favor call-in", npc="Duke")
+    await table.gm.does("standing set", npc="Duke", level=2)
+    assert "for no gain" in await table.ana.refused("favor call-in", npc="Duke", push=True)
+    pushed = await table.ana.press(await table.ana.press(card, "Push it"), "Push anyway")
+    assert "Friend +2 → Acquaintance +1" in pushed
+    assert "holds 1 Favor" in pushed
+
+
+async def test_a_first_meeting_that_waits_is_not_bought_twice_unasked(table):
+    await table.ana.does("favor know-a-guy", **FENCE)
+    await table.gm.does("standing remove", npc="Fence")
+    assert "still to come" in await table.ana.refused("favor know-a-guy", **FENCE)
+
+
+async def test_coins_that_change_no_chance_are_asked_about(table):
+    question = await table.bo.refused("carouse", description="Cards", skill="Luck", dice=-2, coins=2)
+    assert "same with 2 coins as with none" in question
+    await table.bo.press(question, "Carouse with no coins")
+    assert "Bo caroused with Luck (" in await table.bo("history")
+
+
+@pytest.mark.parametrize(("command", "options"), [("favor call-in", {"npc": "Duke"}), ("favor know-a-guy", FENCE)])
+async def test_negotiate_rolls_as_the_character_that_the_favor_was_spent_for(table, command, options):
+    await table.ana.does("character create", name="Anvil")
+    card = await table.ana.does(command, **options, character="Ana")
+    assert "Ana negotiates" in await table.ana.submit(await table.ana.press(card, "Negotiate"), dice="1")
+
+
+async def test_a_call_stays_with_its_character_through_a_push_and_the_list(table):
+    card = await table.gm.does("favor call-in", npc="Duke", character="Bo")
+    assert "Bo pushes Duke" in await table.gm.press(card, "Push it")
+    form = await table.gm.press(await table.gm("favor list"), "Negotiate")
+    assert "Bo negotiates" in await table.gm.submit(form, dice="1")
+
+
+async def test_another_player_is_asked_before_using_up_a_call(table):
+    question = await table.bo.press(await table.ana.does("favor call-in", npc="Duke"), "Negotiate")
+    assert "spent for Ana" in question
+    assert "Bo negotiates" in await table.bo.submit(await table.bo.press(question, "Negotiate as Bo"), dice="1")

@@ -1,0 +1,111 @@
+"""What the buttons on standing, Favors, complications and downtime act on, and what a stale press shows."""
+
+from bot.actions.act import Act
+from bot.actions.guards import Guard
+from bot.messages.cards import Card
+from cogs.favors import carousing, complications, favors
+from cogs.favors.cards import complication_line, holdings, level_line, lift_line
+from cogs.favors.downtime import ask, begin, next_offer
+from cogs.favors.negotiating import negotiate
+from cogs.favors.standing import adjust, remove, set_, step_buttons
+from rules.core.ledger import Ledger
+from rules.favors.complications import Complication
+from rules.favors.downtime import has_caroused, this_downtime
+from rules.favors.standing import Introduction, Standing, lifts, open_request, standing_with
+from rules.table.cast import Character, Npc
+
+
+def _level(ledger: Ledger, npc: int) -> int:
+    """Only for a GM's buttons, since the NPC may be hidden."""
+    return standing_with(ledger, npc).level
+
+
+def _present_standing(act: Act, npc: int) -> Card:
+    found = act.ledger.find(Npc, npc)
+    if not (found and act.can_see(found)):
+        return Card()
+    now = standing_with(act.ledger, npc)
+    return Card(found.label, [level_line("Standing", now.level)], step_buttons(now))
+
+
+def _in_sight(ledger: Ledger, npc: int) -> Npc | None:
+    found = ledger.find(Npc, npc)
+    return found if found and not found.hidden else None
+
+
+def _is_known(ledger: Ledger, npc: int) -> bool:
+    return bool(_in_sight(ledger, npc) and ledger.find(Standing, npc))
+
+
+def _awaits_meeting(ledger: Ledger, npc: int) -> bool:
+    return bool(ledger.find(Introduction, npc))
+
+
+def _request(ledger: Ledger, npc: int) -> int | None:
+    request = open_request(ledger, npc)
+    return request.favor if request else None
+
+
+def _request_and_push(ledger: Ledger, npc: int) -> object:
+    request = open_request(ledger, npc)
+    return request and (request.favor, request.is_pushed)
+
+
+def _push_and_level(ledger: Ledger, npc: int) -> object:
+    """An NPC with an open request cannot be hidden, so this level is never a secret."""
+    request = _request_and_push(ledger, npc)
+    return request and (request, _level(ledger, npc))
+
+
+def _lifts(ledger: Ledger, npc: int) -> object:
+    return _awaits_meeting(ledger, npc), _request(ledger, npc)
+
+
+def _present_contact(act: Act, npc: int) -> Card:
+    if not (found := _in_sight(act.ledger, npc)):
+        return Card()
+    lines = [level_line("Standing", _level(act.ledger, npc))]
+    if lifts(act.ledger, npc):
+        lines.append(lift_line(act, npc))
+    return Card(found.name, lines, favors.next_steps(act, npc), footer=holdings(act))
+
+
+def _complication(ledger: Ledger, complication: int) -> object:
+    found = ledger.find(Complication, complication)
+    return found and (found.pc, found.trouble, found.awaits_enemy, found.hiding_through)
+
+
+def _present_complication(act: Act, complication: int) -> Card:
+    if found := act.ledger.find(Complication, complication):
+        return Card(lines=[complication_line(act, found)], controls=complications.ways_out(found))
+    return Card(lines=["That complication is over."], controls=[complications.list_.button("See what is left")])
+
+
+def _present_downtime(act: Act) -> Card:
+    line = f"In downtime {this_downtime(act.ledger)}, each character may `/carouse` once."
+    return Card(lines=[line], controls=[favors.CAROUSE, next_offer(act)])
+
+
+def _present_carouser(act: Act, character: int) -> Card:
+    if not (pc := act.ledger.find(Character, character)):
+        return Card()
+    number = this_downtime(act.ledger)
+    if has_caroused(act.ledger, pc.id):
+        return Card(pc.name, [f"Has already caroused in downtime {number}."], [next_offer(act)])
+    return Card(
+        pc.name, [f"Has not caroused in downtime {number}."], [carousing.ask.button("Carouse", character=pc.id)]
+    )
+
+
+GUARDS = {
+    **dict.fromkeys((set_, adjust, remove), Guard(_level, _present_standing)),
+    favors.know_a_guy: Guard(_is_known, _present_contact),
+    favors.met: Guard(_awaits_meeting, _present_contact),
+    favors.call_in: Guard(_request_and_push, _present_contact),
+    favors.pushed: Guard(_push_and_level, _present_contact),
+    favors.granted: Guard(_request, _present_contact),
+    negotiate: Guard(_lifts, _present_contact),
+    carousing.carouse: Guard(lambda ledger, character: has_caroused(ledger, character), _present_carouser),
+    **dict.fromkeys((complications.resolve, complications.enemy), Guard(_complication, _present_complication)),
+    **dict.fromkeys((begin, ask), Guard(this_downtime, _present_downtime)),
+}
