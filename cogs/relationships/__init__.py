@@ -8,6 +8,7 @@ from bot.messages.cards import Control
 from bot.messages.text import counted, names, percent
 from cogs.relationships import report, scores
 from cogs.relationships.cards import report_line
+from cogs.relationships.guards import GUARDS
 from cogs.relationships.reserve import held_line, remind_holders, reserve, visible
 from cogs.relationships.rolling import call_stragglers, roll_mine, roll_relationships
 from cogs.table.sessions import go_on
@@ -23,6 +24,7 @@ class Relationships(Mechanic):
     title = "Relationship dice"
     emoji = "🎲"
     slash = (scores.relationship, roll_relationships, reserve)
+    guards = GUARDS
     watches = (Roll,)
     primer = (
         "Spend 3 points on up to three NPCs with `/relationship add`: one positive, one negative, one complicated.",

@@ -1,9 +1,9 @@
 """How relationships and their dice read."""
 
 from bot.actions.act import Act
-from bot.messages.text import aside, bold, dice, die
+from bot.messages.text import aside, bold, counted, dice, die
 from rules.relationships.rolls import MEANINGS, Die, Result, Roll
-from rules.relationships.scores import MAX_SCORE, Relationship, Type
+from rules.relationships.scores import MAX_SCORE, Relationship, Type, unplaced
 
 MARKS = {Type.POSITIVE: "💚", Type.NEGATIVE: "💔", Type.COMPLICATED: "🌀"}
 SPARKS = {6: "✨", 5: "⚡"}
@@ -15,6 +15,15 @@ def relationship_line(act: Act, each: Relationship, before: Relationship | None 
     score = f"{was.score} → **{each.score}**" if was.score != each.score else each.score
     pips = "●" * each.score + "○" * (MAX_SCORE - each.score)
     return f"{MARKS[each.type]} {bold(act.name(each.npc))} · {type_} {score} {pips}{aside(each.note)}"
+
+
+def unplaced_lines(act: Act, pc: int) -> list[str]:
+    if not (points := unplaced(act.ledger, pc)):
+        return []
+    return [
+        f"{bold(act.name(pc))} has {counted(points.left, 'starting point')} left to place until session "
+        f"{points.session} ends, with `/relationship add` or `/relationship adjust`."
+    ]
 
 
 def result_lines(act: Act, result: Result) -> str:

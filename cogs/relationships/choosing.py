@@ -6,13 +6,14 @@ from zlib import crc32
 from bot.actions.access import Access
 from bot.actions.act import Act
 from bot.actions.action import control, timer
-from bot.messages.cards import Card, Colour, Control, Menu
+from bot.messages.cards import Card, Colour, Control, Menu, Stale
 from bot.messages.pages import MENU
-from bot.messages.text import bold, moment, shorten
-from cogs.relationships.cards import die_line, faces_line, result_lines
+from bot.messages.text import bold, moment, names, shorten
+from cogs.relationships.cards import die_line, faces_line, result_lines, unplaced_lines
 from rules.core.refusal import Refusal
 from rules.relationships import reserve, rolls
 from rules.relationships.rolls import MEANINGS, Die, Roll
+from rules.relationships.scores import unplaced
 from rules.table.cast import Character
 
 MOST_BUTTONS = 4
@@ -29,6 +30,7 @@ def dice_card(act: Act, roll: Roll) -> Card:
         lines.append(f"Withheld: {die_line(act, boons[roll.kept])}.")
     else:
         lines.append("The 5s and 6s go to the GM." if boons else "No 5s or 6s this time.")
+    lines += unplaced_lines(act, roll.pc)
     colour = Colour.GOOD if boons else Colour.QUIET
     return Card(_title(act, roll), lines, _choices(act, roll, boons) if roll.pending else [], colour)
 
@@ -37,6 +39,7 @@ def _settled_card(act: Act, roll: Roll) -> Card:
     """What the post becomes. It reads the same whatever was chosen."""
     lines = [result_lines(act, result) for result in roll.results]
     lines.append("Settled. Any 5 or 6 that was not withheld went to the GM.")
+    lines += unplaced_lines(act, roll.pc)
     pressed = act.origin.interaction.message
     footer = pressed and pressed.embeds and pressed.embeds[0].footer.text  # It says if the dice were typed in.
     return Card(_title(act, roll), lines, colour=Colour.GOOD if roll.boons else Colour.QUIET, footer=footer or "")
@@ -44,13 +47,15 @@ def _settled_card(act: Act, roll: Roll) -> Card:
 
 def sealed_card(act: Act, roll: Roll) -> Card:
     """All that anyone but its player sees of a hidden roll."""
-    lines = [f"{bold(act.name(roll.pc))} has rolled in secret."]
+    lines = [f"{bold(act.name(roll.pc))} has rolled in secret.", *unplaced_lines(act, roll.pc)]
     return Card(_title(act, roll), lines, [peek.button("See my dice", session=roll.session, pc=roll.pc)])
 
 
 def crowd_card(act: Act, title: str, made: Sequence[Roll]) -> Card:
     """Many rolls in one post, a line each. A player's buttons come with their own dice."""
     lines = [f"{bold(act.name(roll.pc))}: {'in secret' if roll.hidden else faces_line(roll)}" for roll in made]
+    if placing := [act.name(roll.pc) for roll in made if unplaced(act.ledger, roll.pc)]:
+        lines += ["", f"Starting points can be placed until session {act.session.next_to_end} ends: {names(placing)}."]
     choosing = [roll for roll in made if roll.pending]
     if choosing:
         lines += ["", _invitation(choosing[0])]
@@ -68,7 +73,7 @@ def _title(act: Act, roll: Roll) -> str:
 
 
 def _choices(act: Act, roll: Roll, boons: list[Die]) -> list[Control]:
-    which = {"session": roll.session, "pc": roll.pc, "stamp": _stamp(roll)}
+    which = {"session": roll.session, "pc": roll.pc, "stamp": roll_stamp(roll)}
     keeps = [
         choose.button(f"Withhold {die.face} · {shorten(act.name(die.result.npc), 60)}", **which, keep=die.place)
         .primary()
@@ -79,7 +84,7 @@ def _choices(act: Act, roll: Roll, boons: list[Die]) -> list[Control]:
     return [*keeps, give] if len(keeps) <= MOST_BUTTONS else [Menu("Withhold a die", keeps), give]
 
 
-def _stamp(roll: Roll) -> int:
+def roll_stamp(roll: Roll) -> int:
     """Tells a roll's buttons from those of one that was undone and rolled again."""
     return crc32(bytes(roll.faces)) % 100_000
 
@@ -111,8 +116,8 @@ def peek(act: Act, session: int, pc: int | None = None) -> Card:
 @control("relationships.choose", Access.TABLE)
 def choose(act: Act, session: int, pc: int, stamp: int, keep: int | None = None) -> Card:
     roll = _own_roll(act, session, pc)
-    if stamp != _stamp(roll) or (keep is not None and not 0 <= keep < len(roll.boons)):
-        raise Refusal("That roll was undone. Use the buttons on the new one.")
+    if stamp != roll_stamp(roll) or (keep is not None and not 0 <= keep < len(roll.boons)):
+        raise Stale("That roll was undone. This is the new one.", dice_card(act, roll))
     settled = _settled_card(act, roll)
     if not roll.pending:
         outcome = "you withheld a die" if roll.kept is not None else "its 5s and 6s went to the GM"

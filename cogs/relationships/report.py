@@ -15,8 +15,9 @@ from bot.messages.pages import MENU
 from bot.messages.text import names, shorten
 from cogs.relationships.cards import report_line
 from cogs.table.sessions import session as session_group
+from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.relationships.reserve import is_history
+from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven, still_to_roll
 from rules.table.cast import Character
 
@@ -55,13 +56,23 @@ def _rolls_of(act: Act, session: int) -> list[Roll]:
 
 def _card(act: Act, session: int, parts: list[Part], number: int, *controls: Control) -> Card:
     lines = [line for _, line in parts[number].dice] or ["No 5s or 6s so far."]
-    if number == len(parts) - 1:
-        choosing = [act.name(roll.pc) for roll in _rolls_of(act, session) if roll.pending]
-        waiting = [pc.name for pc in still_to_roll(act.ledger, session)] + choosing
-        shown = NAMES_SHOWN if sum(map(len, waiting)) > 300 else len(waiting)
-        lines += ["", f"Still to roll or choose: {names(waiting, shown)}." if waiting else "Everyone has rolled."]
-    title = f"{shorten(act.campaign.name, 60)}: session {session} report" + ", continued" * (number > 0)
+    if number == len(parts) - 1 and (missing := _what_is_missing(act, session)):
+        lines += ["", missing]
+    title = f"{shorten(act.campaign.name, 60)}: session {session} report{', continued' if number else ''}"
     return Card(title, lines, controls, Colour.MIXED, private=True)
+
+
+def _what_is_missing(act: Act, session: int) -> str:
+    """Nobody is still to roll for a session that is closed, and some of its rolls may have left memory."""
+    ended = act.session.last_ended
+    unrolled = still_to_roll(act.ledger, session) if session >= ended else []
+    waiting = [pc.name for pc in unrolled] + [act.name(roll.pc) for roll in _rolls_of(act, session) if roll.pending]
+    if waiting:
+        shown = NAMES_SHOWN if sum(map(len, waiting)) > 300 else len(waiting)
+        return f"Still to roll or choose: {names(waiting, shown)}."
+    if session <= ended - SESSIONS_KEPT:
+        return "Any other rolls of that session are in `/history`."
+    return "Everyone has rolled." if session >= ended else ""
 
 
 def send_reports(act: Act) -> None:
@@ -103,7 +114,14 @@ def _as_given(die: Die) -> tuple[int, int, int]:
     return die.roll.session, die.roll.pc, [each.place for each in die.roll.released].index(die.place)
 
 
-def _checklist(act: Act, session: int, page: int) -> Card:
+def given_die(ledger: Ledger, name: Sequence[int]) -> Die | None:
+    """The die that a button names."""
+    session, pc, place = name
+    roll = ledger.find(Roll, session, pc)
+    return dict(enumerate(roll.released)).get(place) if roll else None
+
+
+def checklist(act: Act, session: int, page: int) -> Card:
     parts = _parts(act, _rolls_of(act, session), by_hour=False)
     if not parts:
         raise Refusal(f"I hold no settled rolls for session {session}. Older ones are in `/history`.")
@@ -128,14 +146,15 @@ def report(
     """Read the 5s and 6s that the players gave you, and tick off those that you have used."""
     latest = max((roll.session for roll in act.ledger.all(Roll) if not roll.pending), default=0)
     if not (session or latest):
-        raise Refusal("Nobody has settled a relationship roll yet, so there is nothing to report.")
-    return _checklist(act, session or latest, act.call.page or 0)
+        raise Refusal(
+            f"I hold no settled rolls. Reports reach back {SESSIONS_KEPT} sessions, and older ones are in `/history`."
+        )
+    return checklist(act, session or latest, act.call.page or 0)
 
 
 @control("relationships.weave", Access.GM)
 def weave(act: Act, die: tuple[int, int, int], page: int) -> Card:
-    roll = act.ledger.find(Roll, *die[:2])
-    boon = next((each for each in roll.released if _as_given(each) == die), None) if roll else None
+    boon = given_die(act.ledger, die)
     if not boon:
         raise Refusal("That die is no longer in the report.")
     if ticked := act.ledger.find(Woven, *boon.key):
@@ -144,6 +163,6 @@ def weave(act: Act, die: tuple[int, int, int], page: int) -> Card:
         act.put(Woven(*boon.key))
     words = f"$pc's {boon.face} with $npc was {'unticked' if ticked else 'woven into the story'}."
     act.record(words, pc=act.ledger.get(Character, boon.roll.pc), npc=boon.result.npc, gm_only=True)
-    card = _checklist(act, boon.roll.session, page)
+    card = checklist(act, boon.roll.session, page)
     card.replaces = True
     return card

@@ -8,15 +8,15 @@ from bot.actions.act import Act
 from bot.actions.action import Group, control
 from bot.actions.lookup import Among, Looking, PlayingIfNamed
 from bot.actions.options import Text
-from bot.messages.cards import Card, Colour, offering
+from bot.messages.cards import Button, Card, Colour, Stale, offering
 from bot.messages.text import aside, bold, escape, shorten
 from cogs.relationships.cards import SPARKS, die_line
-from cogs.relationships.choosing import dice_card
+from cogs.relationships.choosing import dice_card, roll_stamp
 from cogs.table.sessions import stale_session_offer
 from rules.core.refusal import Refusal
 from rules.relationships import reserve as rules
 from rules.relationships.reserve import Reserved
-from rules.relationships.rolls import MEANINGS, Roll
+from rules.relationships.rolls import MEANINGS, Die, Roll
 from rules.table.cast import Character
 
 reserve = Group("reserve", "The die that you withheld")
@@ -63,6 +63,10 @@ def withhold(act: Act, character: PlayingIfNamed = None) -> Card:
 @reserve.command(Access.TABLE)
 def show(act: Act, character: Looking = None) -> Card:
     """See the die that you hold, and when it expires."""
+    return reserve_card(act, character)
+
+
+def reserve_card(act: Act, character: Character | None = None) -> Card:
     mine = not character or character.player == act.user.id
     held = rules.reserve_of(act.ledger, character.player if character else act.user.id)
     if not character and act.is_gm:
@@ -71,8 +75,22 @@ def show(act: Act, character: Looking = None) -> Card:
     lines = [f"{bold(act.name(each.die.roll.pc))}: {held_line(act, each)}" for each in seen]
     none = "You hold no die." if mine and not act.is_gm else "No die that you can know of."
     ready = [each for each in seen if each.die.roll.player == act.user.id and rules.is_spendable(each, act.session)]
-    buttons = [spend.button("Spend it", die=each.die.roll.session).primary().once() for each in ready[:1]]
-    return Card("In reserve", lines or [none], buttons)
+    return Card("In reserve", lines or [none], [_spend_button(each.die) for each in ready[:1]])
+
+
+def _spend_button(die: Die) -> Button:
+    session, pc, place = die.key
+    button = spend_shown.button("Spend it", session=session, pc=pc, place=place, stamp=roll_stamp(die.roll))
+    return button.primary().once()
+
+
+@control("relationships.spend", Access.TABLE)
+def spend_shown(act: Act, session: int, pc: int, place: int, stamp: int) -> Card:
+    """Spend the very die that a card showed. Which one was kept may be a secret, so no guard can check that."""
+    for held in rules.reserve_of(act.ledger, act.user.id):
+        if held.die.key == (session, pc, place) and roll_stamp(held.die.roll) == stamp:
+            return _spend(act, held, None)
+    raise Stale("You no longer hold that die.", reserve_card(act))
 
 
 @reserve.command(Access.TABLE)
@@ -86,6 +104,11 @@ def spend(
     """Spend your withheld die to call for aid."""
     with offering(*stale_session_offer(act)):
         held = die.held if die else rules.oldest(act.ledger, act.user.id)
+    return _spend(act, held, aid)
+
+
+def _spend(act: Act, held: Reserved, aid: str | None) -> Card:
+    with offering(*stale_session_offer(act)):
         roll = act.put(rules.spent(held, act.session))
     pc, face, result = act.ledger.get(Character, roll.pc), held.die.face, held.die.result
     words = f"$pc spent a withheld {face} with $npc for {MEANINGS[face]}{': $aid' if aid else '.'}"
@@ -93,7 +116,8 @@ def spend(
     lines = [die_line(act, held.die) + aside(result.note), f"{SPARKS[face]} **{MEANINGS[face].capitalize()}.**"]
     lines.append(f"> {escape(aid)}" if aid else "Work out with the GM what form the help takes.")
     record = complicate.button("GM: record the complication", session=roll.session, pc=pc.id).once()
-    return Card(f"{pc.name} calls for aid", lines, [record] * (face == 5), Colour.GOOD if face == 6 else Colour.MIXED)
+    buttons, colour = ([record], Colour.MIXED) if face == 5 else ([], Colour.GOOD)
+    return Card(f"{pc.name} calls for aid", lines, buttons, colour)
 
 
 @control("relationships.complication", Access.GM, form="The complication")

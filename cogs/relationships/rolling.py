@@ -19,7 +19,7 @@ from rules.core.dice import Throw, thrown, typed_in
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC, rolls
 from rules.relationships.rolls import SIDES, Result, Roll
-from rules.relationships.scores import relationships_of
+from rules.relationships.scores import UnplacedPoints, points_left, relationships_of
 from rules.table.campaign import Secrecy
 from rules.table.cast import Character, Npc, characters_of
 from rules.table.creation import creation_finished, in_creation
@@ -148,14 +148,21 @@ def _roll(act: Act, pcs: Sequence[Character], session: int, rolled: str | None =
     for pc in pcs:
         hidden = secret and bool(pc.player)
         if hidden:
-            how = ", with dice typed in" * bool(rolled)
+            how = ", with dice typed in" if rolled else ""
             act.record(f"$pc rolled relationships in secret for session {session}{how}.", pc=pc)
         results = _results(act, pc, session, rolled, only_for=pc.player if hidden else None)
         roll = Roll(session, pc.id, pc.player, results, act.now, hidden=hidden)
         made.append(act.put(rolls.awaiting_choice(roll, withholders, deadline)))
         if in_creation(act.ledger, pc.id, MECHANIC):
-            act.put(creation_finished(act.ledger, pc.id, MECHANIC))
+            _finish_creation(act, pc)
     return made
+
+
+def _finish_creation(act: Act, pc: Character) -> None:
+    """Starting points that are left stay for as long as creation would have lasted."""
+    creation = act.put(creation_finished(act.ledger, pc.id, MECHANIC))
+    if left := points_left(relationships_of(act.ledger, pc.id)):
+        act.put(UnplacedPoints(pc.id, left, creation.ends_with))
 
 
 def _results(act: Act, pc: Character, session: int, rolled: str | None, only_for: str | None) -> tuple[Result, ...]:

@@ -13,11 +13,11 @@ from bot.actions.notes import new_note, noted
 from bot.actions.options import Number, Pick, Text
 from bot.messages.cards import Button, Call, Card, Colour, Offer
 from bot.messages.text import counted
-from cogs.relationships.cards import relationship_line
+from cogs.relationships.cards import relationship_line, unplaced_lines
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.relationships import scores as rules
-from rules.relationships.scores import Relationship, Type, relationships_of
+from rules.relationships.scores import Relationship, Type, UnplacedPoints, relationships_of
 from rules.table.cast import Character, Npc
 from rules.table.creation import creation_entered, in_creation
 
@@ -38,15 +38,28 @@ def _is_new(act: Act, pc: Character) -> bool:
     return in_creation(act.ledger, pc.id, MECHANIC)
 
 
+def _place_points(act: Act, wanted: Relationship) -> bool:
+    """Pay for a relationship with starting points that outlasted the first roll, if they can buy it."""
+    points = rules.unplaced(act.ledger, wanted.pc)
+    if after := points and rules.placed(points, wanted, act.ledger.of(Relationship, wanted.pc)):
+        act.put(after)
+    return bool(after)
+
+
 def _keep(act: Act, pc: Character, kept: Relationship) -> Relationship:
     if not act.is_gm and _is_new(act, pc):
         rules.check_starting(kept, act.ledger.of(Relationship, pc.id))
+    if _is_new(act, pc):  # A GM may have reopened creation, which counts the points afresh.
+        act.drop(*act.ledger.of(UnplacedPoints, pc.id))
     act.put(creation_entered(act.ledger, pc.id, MECHANIC))
     return act.put(kept)
 
 
 def lines_of(act: Act, pc: Character) -> list[str]:
-    return [relationship_line(act, each) for each in relationships_of(act.ledger, pc.id)]
+    return [
+        *(relationship_line(act, each) for each in relationships_of(act.ledger, pc.id)),
+        *unplaced_lines(act, pc.id),
+    ]
 
 
 @relationship.command(Access.TABLE, form="New relationship")
@@ -64,11 +77,11 @@ def add(
         raise Refusal(f"{character.name} already has a relationship with {npc.name}. See `/relationship edit`.")
     rules.check_room(held)
     made = Relationship(character.id, npc.id, type, score, held[-1].order + 1 if held else 0, noted(note))
-    if not act.is_gm and not _is_new(act, character):
-        rules.check_later(made)
+    if not (_place_points(act, made) or act.is_gm or _is_new(act, character)):
+        rules.check_later(made, rules.unplaced(act.ledger, character.id))
     _keep(act, character, made)
     act.record(f"$pc formed a {type} relationship with $npc, at {score}.", pc=character, npc=npc)
-    lines, buttons = [relationship_line(act, made)], []
+    lines, buttons = [relationship_line(act, made), *unplaced_lines(act, character.id)], []
     if _is_new(act, character):
         if left := rules.points_left([*held, made]):
             lines.append(f"{counted(left, 'starting point')} left.")
@@ -91,12 +104,12 @@ def adjust(
     if before.score + change < 1:
         ending = remove.button("End the relationship", character=character.id, npc=npc.id).danger().once()
         raise Offer(f"The relationship with {npc.name} is at 1. Any lower, and it is over.", ending)
-    free = act.is_gm or _is_new(act, character)
+    free = _place_points(act, rules.adjusted(before, change)) or act.is_gm or _is_new(act, character)
     after = rules.adjusted(before, change) if free else rules.grown(before, change, act.session.number)
     _keep(act, character, after)
     act.record(f"$pc's relationship with $npc went {before.score} → {after.score}.", pc=character, npc=npc)
     title = f"{character.name}'s relationship {'grows' if change > 0 else 'fades'}"
-    return Card(title, [relationship_line(act, after, before)])
+    return Card(title, [relationship_line(act, after, before), *unplaced_lines(act, character.id)])
 
 
 @relationship.command(Access.TABLE)

@@ -7,10 +7,11 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rules.core.fields import Note, NpcId, PcId
+from rules.core.fields import Note, NpcId, PcId, SessionNumber
 from rules.core.ledger import Ledger
 from rules.core.records import Limit, Record, Tie, Tone
 from rules.core.refusal import Refusal
+from rules.table.sessions import Session
 
 MAX_SCORE = 3
 STARTING_POINTS = 3
@@ -43,6 +44,31 @@ class Relationship(Record, frozen=True):
         return Tie(self.pc, self.npc, label, _TONES[self.type], self.score / MAX_SCORE, note=self.note)
 
 
+class UnplacedPoints(Record, frozen=True):
+    """The starting points that a PC had left at their first roll."""
+
+    keyed_by = ("pc",)
+    pc: PcId
+    left: Annotated[int, Meta(ge=0, le=STARTING_POINTS)]
+    session: SessionNumber  # They lapse when this one ends.
+
+    def has_lapsed(self, ledger: Ledger) -> bool:
+        return self.session <= ledger.get(Session).last_ended
+
+
+def unplaced(ledger: Ledger, pc: int) -> UnplacedPoints | None:
+    points = ledger.find(UnplacedPoints, pc)
+    return points if points and points.left and not points.has_lapsed(ledger) else None
+
+
+def placed(points: UnplacedPoints, wanted: Relationship, held: list[Relationship]) -> UnplacedPoints | None:
+    """The points after paying for a new or higher relationship, or None if starting points cannot buy it."""
+    before = next((each for each in held if each.npc == wanted.npc), None)
+    cost = wanted.score - (before.score if before else 0)
+    type_taken = not before and any(each.type == wanted.type for each in held)
+    return replace(points, left=points.left - cost) if 0 < cost <= points.left and not type_taken else None
+
+
 def relationships_of(ledger: Ledger, pc: int) -> list[Relationship]:
     return sorted(ledger.of(Relationship, pc), key=attrgetter("order"))
 
@@ -69,7 +95,12 @@ def check_starting(wanted: Relationship, held: list[Relationship]) -> None:
         )
 
 
-def check_later(wanted: Relationship) -> None:
+def check_later(wanted: Relationship, points: UnplacedPoints | None) -> None:
+    if wanted.score != 1 and points:
+        raise Refusal(
+            f"The starting points that are left ({points.left}) can raise a score, or buy a relationship of a type "
+            "that the character lacks. Any other new relationship starts at 1."
+        )
     if wanted.score != 1:
         raise Refusal("A relationship formed in play starts at 1, and can grow by a point a session.")
 

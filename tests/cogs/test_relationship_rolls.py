@@ -173,6 +173,19 @@ async def test_old_rolls_leave_memory_but_not_the_report_that_was_sent(table):
         await table.next_session()
     assert "Roll" not in {type(record).__name__ for record in await table.records()}
     assert "Parkinson" in reports(table.gm)[0]
+    assert "older ones are in /history" in await table.gm.refused("session report")
+
+
+async def test_an_old_report_does_not_say_that_a_forgotten_roll_is_still_to_come(table):
+    await settle(table.ana, "6 1 1", "Give all")
+    await settle(table.bo, "5", "Give all")
+    for _ in range(3):
+        await table.next_session()
+        await table.gm.does("session absent", player=table.bo)  # Which keeps Bo's roll for longer than Ana's.
+    await table.next_session()
+    report = await table.gm("session report")
+    assert "Parkinson" not in report
+    assert report.text.endswith("Any other rolls of that session are in /history.")
 
 
 async def test_a_huge_report_is_split_and_nothing_is_cut(server):

@@ -50,3 +50,35 @@ async def test_a_gm_is_held_only_to_the_scale_and_to_twenty(table):
     roll = await table.ana.does("roll-relationships", rolled="6" * 58)
     assert len(roll.labels) == 59
     assert "Guard 19" in await table.ana.press(roll, "Withhold 6 · Guard 19")
+
+
+async def test_starting_points_outlast_a_first_roll_and_leave_the_sessions_growth(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    assert "2 starting points left to place until session 1 ends" in await table.ana.does("roll-relationships")
+    assert "type that the character lacks" in await table.ana.refused(
+        "relationship add", npc="Mara", type="positive", score=2
+    )
+    assert "2 starting points" in await table.ana.does("relationship add", npc="Earl", type="positive")
+    assert "starting point" not in await table.ana.does("relationship add", npc="Mara", type="negative", score=2)
+    await table.ana.does("relationship adjust", npc="Duke", change=1)
+    assert "already moved" in await table.ana.refused("relationship adjust", npc="Duke", change=1)
+
+
+async def test_starting_points_raise_a_score_and_do_not_come_back_when_it_falls(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.ana.does("roll-relationships")
+    assert "1 starting point" in await table.ana.does("relationship adjust", npc="Duke", change=1)
+    assert "2 → 3" in await table.ana.does("relationship adjust", npc="Duke", change=1)
+    await table.ana.does("relationship remove", npc="Duke")
+    assert "starts at 1" in await table.ana.refused("relationship add", npc="Mara", type="negative", score=2)
+
+
+async def test_starting_points_lapse_with_the_session_and_return_if_it_is_reopened(table):
+    await table.gm.does("campaign settings", dice="hidden")
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.gm.does("roll-relationships", everyone=True)
+    assert "rolled in secret.\nAna has 2 starting points" in table.posts
+    await table.gm.does("session end")
+    assert "starts at 1" in await table.ana.refused("relationship add", npc="Mara", type="negative", score=2)
+    await table.gm.does("session reopen")
+    await table.ana.does("relationship add", npc="Mara", type="negative", score=2)

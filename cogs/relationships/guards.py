@@ -1,0 +1,79 @@
+"""What the buttons on relationships and their dice act on, and what a stale press shows.
+
+The reminder's Roll has no guard. It acts for whoever presses it, so it is judged by whether that person has rolled.
+"""
+
+from collections.abc import Sequence
+
+from bot.actions.act import Act
+from bot.actions.guards import Guard
+from bot.messages.cards import Card
+from cogs.relationships import report, scores
+from cogs.relationships.cards import relationship_line
+from cogs.relationships.choosing import choose, dice_card
+from cogs.relationships.reserve import reserve_card, spend_shown
+from cogs.relationships.rolling import roll_relationships
+from rules.core.ledger import Ledger
+from rules.relationships.rolls import Roll, Woven
+from rules.relationships.scores import MAX_SCORE, Relationship
+from rules.table.cast import Character
+
+
+def _score(ledger: Ledger, character: int, npc: int) -> int:
+    found = ledger.find(Relationship, character, npc)
+    return found.score if found else 0
+
+
+def _type_and_note(ledger: Ledger, character: int, npc: int) -> object:
+    found = ledger.find(Relationship, character, npc)
+    return found and (found.type, found.note)
+
+
+def _present_relationship(act: Act, character: int, npc: int) -> Card:
+    if not (found := act.ledger.find(Relationship, character, npc)):
+        add = scores.add.button("Add a relationship", character=character)
+        return Card(lines=["There is no such relationship now."], controls=[add])
+    steps = [("Lower", -1), ("Raise", 1)] if found.score < MAX_SCORE else [("Lower", -1)]
+    buttons = [scores.adjust.button(label, character=character, npc=npc, change=change) for label, change in steps]
+    return Card(act.name(character), [relationship_line(act, found)], buttons)
+
+
+def _has_rolled(ledger: Ledger, session: int, character: int) -> bool:
+    return bool(ledger.find(Roll, session, character))
+
+
+def _awaits_choice(ledger: Ledger, session: int, pc: int) -> bool:
+    """The faces and the die that was kept may be secret, so they are left out."""
+    roll = ledger.find(Roll, session, pc)
+    return bool(roll and roll.pending)
+
+
+def _present_roll(act: Act, session: int, pc: int) -> Card:
+    if roll := act.ledger.find(Roll, session, pc):
+        return dice_card(act, roll) if roll.player == act.user.id else Card()
+    character = act.ledger.find(Character, pc)
+    if not character or session < act.session.last_ended:
+        return Card()
+    button = roll_relationships.button(f"Roll for session {session}", character=pc, session=session)
+    return Card(character.name, [f"Has not rolled for session {session}."], [button])
+
+
+def _is_spent(ledger: Ledger, session: int, pc: int) -> bool:
+    roll = ledger.find(Roll, session, pc)
+    return bool(roll and roll.spent)
+
+
+def _tick(ledger: Ledger, die: Sequence[int]) -> object:
+    """A button names a die by its place among those that the GM was given, and an undo can put another there."""
+    given = report.given_die(ledger, die)
+    return given and (given.face, given.result.npc.id, bool(ledger.find(Woven, *given.key)))
+
+
+GUARDS = {
+    **dict.fromkeys((scores.add, scores.adjust, scores.remove), Guard(_score, _present_relationship)),
+    scores.edit: Guard(_type_and_note, _present_relationship),
+    roll_relationships: Guard(_has_rolled, lambda act, session, character: _present_roll(act, session, character)),
+    choose: Guard(_awaits_choice, _present_roll),
+    spend_shown: Guard(_is_spent, lambda act: reserve_card(act)),
+    report.weave: Guard(_tick, lambda act, die, page: report.checklist(act, die[0], page)),
+}
