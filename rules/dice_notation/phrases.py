@@ -124,7 +124,7 @@ def _target(match: re.Match[str], request: Request) -> list[Request]:
 def _phrase(pattern: str) -> re.Pattern[str]:
     """Whole words, which may follow a digit (`d20adv`), or be in brackets."""
     words = rf"(?:with |w/ ?|at |and )?(?a:{pattern})(?![\w%]|\.[0-9])"
-    return re.compile(rf"(?:, ?)?(?P<open>\()?(?<![^\W\d]){words}(?(open)\)){OUTSIDE_TAGS}", re.IGNORECASE)
+    return re.compile(rf"(?:, ?)?(?P<open>\( ?)?(?<![^\W\d]){words}(?(open) ?\)){OUTSIDE_TAGS}", re.IGNORECASE)
 
 
 # Each is taken out before the next is looked for, so "drop lowest 6 times" drops one die.

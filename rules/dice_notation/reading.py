@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice
 
 from rules.core.refusal import Refusal
 from rules.dice_notation.expressions import (
@@ -29,6 +30,7 @@ from rules.dice_notation.parser import leading_expression
 from rules.dice_notation.phrases import OUTSIDE_TAGS, Phrase, bracketed, take_phrases
 
 MAX_READINGS = 5
+MAX_PHRASES = 6
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -63,10 +65,12 @@ _DIALECTS = [
 
 # In a title, any of these may have been meant to change the roll.
 _LIKE_NOTATION = _pattern(
-    r"\d(?!\d*(?:st|nd|rd|th)\b)|^[-−–!]|^[adhlpr]$|(?<!\w)[+*×÷/<>=^%]|[+<>=]$|\b(?:"
-    r"[kdp][hl]|[ekx]|r[ro]|d[f%]|ie|ea|(?:dis)?adva?nt[ag]\w*|keep(?:ing)?|drop(?:ping)?|re-?roll\w*|explo(?:d\w*|sions?)|"
-    r"highest|lowest|best|worst|twice|thrice|times|plus|minus|doubled?|half|halved|crit|min|max|minimum|maximum|successes"
-    r")(?![\w'’])"
+    r"\d(?!\d*(?:st|nd|rd|th)\b)"  # A number, unless it is like 2nd.
+    r"|^[-−–!]|(?<!\w)[+*×÷/<>=^%]|[+<>=]$"
+    r"|^(?:[adhlpr]|high(?:er)?|low(?:er)?|aces?|acing|ex|expl?)$"  # Only as the whole title: "Low blow" is fine.
+    r"|\b(?:[kdp][hl]|[ekx]|r[ro]|d[f%]|ie|ea|(?:dis)?adva?nt[ag]\w*|keep(?:ing)?|drop(?:ping)?|re-?roll\w*"
+    r"|explo(?:d\w*|sions?)|open[- ]ended|compounding|penetrating|highest|lowest|best|worst|twice|thrice|times"
+    r"|plus|minus|doubled?|squared|half|halved|crit|min|max|minimum|maximum|successes)(?![\w'’])"
 )
 # And these phrases may be no more than a title: "Press the advantage", "Exploding barrel".
 _LIKE_A_TITLE = _pattern(
@@ -128,10 +132,15 @@ def _readings(text: str, phrases: Sequence[Phrase]) -> list[Request]:
     found = leading_expression(text.strip(",:; "))
     if not found:
         raise Refusal("")
+    if len(phrases) > MAX_PHRASES:
+        raise Refusal(f"I can follow up to {MAX_PHRASES} phrases in a roll. Short forms like 4d6ro1kh3 have no limit.")
     expression, title = found
-    readings = [replace(each, title=title.strip(",:; ")) for each in _comparison_readings(expression)]
+    readings = [
+        replace(each, title=title.strip(",:; ").removeprefix(".").lstrip()) for each in _comparison_readings(expression)
+    ]
     for phrase in phrases:
-        readings = list(dict.fromkeys(new for old in readings for new in phrase(old)))[: 2 * MAX_READINGS]
+        every = chain.from_iterable(map(phrase, readings))
+        readings = list(dict.fromkeys(islice(every, 2 * MAX_READINGS)))
     readings = [each for each in readings if not any(map(_drops_all, dice_in(each.expression)))]
     if not readings:
         raise Refusal("That would drop every die.")

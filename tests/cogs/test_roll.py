@@ -42,6 +42,7 @@ async def test_dice_are_read_as_people_type_them(table, dice, faces, total):
         ("1d0", "0-sided"),
         ("1d6/0", "divide by zero"),
         ("1d20d4", "drop every die"),
+        ("1d6" + " explode" * 7, "6 phrases"),
         ("1d6!!", "can't read"),
         ("2d6 + str", "can't read"),
         ("fireball", "can't read"),

@@ -79,6 +79,8 @@ def test_faces_that_do_not_fit_are_refused(text, faces, cause):
         ("2d6 exploding", "2d6e6"),
         ("3d6 explode on 5+", "3d6e>=5"),
         ("ADV d20 plus 5", "2d20kh1+5"),
+        ("d20 Adv.", "2d20kh1"),
+        ("d20 Low blow", "1d20 # Low blow"),
         ("d20dis+5", "2d20kl1+5"),
         ("d20 Stealth (disadvantage)", "2d20kl1 # Stealth"),
         ("d20 adv vs 15 Climb", "2d20kh1 DC 15 # Climb"),
@@ -121,6 +123,8 @@ def test_text_with_one_meaning(text, meaning):
         ("4dF Create an Advantage", ["4dF # Create an Advantage"]),
         ("d20 advantge", ["1d20 # advantge"]),
         ("d20 adv goblin 2", ["2d20kh1 # goblin 2"]),
+        ("2d20 higher", ["2d20 # higher"]),
+        ("3d6 open-ended", ["3d6 # open-ended"]),
         ("2d6 crit", ["2d6 # crit"]),
     ],
 )
