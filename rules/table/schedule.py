@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rules.core.fields import Moment
+from rules.core.fields import Moment, Value
 from rules.core.ledger import Ledger
 from rules.core.records import Record
-from rules.table.sessions import Session
+from rules.table.sessions import OUT_OF_DATE, Session
 from rules.table.times import LONGEST
 from rules.table.zones import zones
 
@@ -29,6 +29,13 @@ class Day(StrEnum):
     SUNDAY = "Sunday"
 
 
+class Leap(Value, frozen=True):
+    """A start that was found long overdue. Either the bot was down, or its clock had jumped ahead."""
+
+    missed: date
+    noticed: Moment
+
+
 class Schedule(Record, frozen=True):
     """The next date is local, so the hour holds when the clocks change."""
 
@@ -38,6 +45,7 @@ class Schedule(Record, frozen=True):
     length: timedelta | None
     every: Annotated[int, Meta(ge=1, le=MAX_WEEKS_APART)]
     held_up: Moment | None = None  # The last start that came while a session was running.
+    leap: Leap | None = None  # Kept until the next start, in case the clock goes back.
 
     @property
     def due(self) -> datetime:
@@ -80,6 +88,16 @@ def waiting_slot(ledger: Ledger, now: datetime) -> Slot | None:
 
 def latest(schedule: Schedule, now: datetime) -> Schedule:
     """The last start that has come, so that those missed in downtime collapse to one."""
+    leap = Leap(schedule.next_date, now) if now - schedule.due > OUT_OF_DATE else None
     while (later := following(schedule)).due <= now:
         schedule = later
-    return schedule
+    return replace(schedule, leap=leap)
+
+
+def rewound(schedule: Schedule, now: datetime) -> Schedule | None:
+    """The schedule as it was before the clock jumped ahead, if the clock has now come back."""
+    if not schedule.leap or schedule.leap.noticed - now < OUT_OF_DATE:
+        return None
+    if schedule.leap.missed - now.date() > timedelta(weeks=2 * MAX_WEEKS_APART):  # It is this clock that is wrong.
+        return None
+    return replace(schedule, next_date=schedule.leap.missed, held_up=None, leap=None)

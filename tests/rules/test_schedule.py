@@ -1,8 +1,8 @@
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
-from rules.table.schedule import Day, following, latest, scheduled
+from rules.table.schedule import Day, following, latest, rewound, scheduled
 
 
 def starts(now, hour, count=3, every=1):
@@ -34,3 +34,13 @@ def test_today_counts_only_until_its_hour():
 def test_missed_starts_collapse_to_the_last():
     first = scheduled(datetime(2027, 1, 1, tzinfo=UTC), Day.SUNDAY, time(19), "UTC", None, 1)
     assert latest(first, datetime(2027, 1, 25, tzinfo=UTC)).due == datetime(2027, 1, 24, 19, tzinfo=UTC)
+
+
+def test_a_schedule_is_rewound_only_when_the_clock_comes_back():
+    now, year = datetime(2027, 1, 1, tzinfo=UTC), timedelta(days=365)
+    first = scheduled(now, Day.SUNDAY, time(19), "UTC", None, 2)
+    moved = following(latest(first, now + year))
+    assert rewound(moved, now) == first
+    assert rewound(moved, now + year) is None
+    assert rewound(moved, now - year) is None
+    assert rewound(following(latest(first, first.due)), now) is None
