@@ -229,7 +229,7 @@ class Wander:
         self._offered += self._fresh
 
     async def _action_of(self, custom_id):
-        campaign, body = split_id(custom_id)
+        campaign, _, body = split_id(custom_id)
         if body.startswith(STORED):
             body = await memos.long_call(self.table.database, campaign, body)
         return read_call(body).action
