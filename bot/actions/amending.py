@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from bot.actions.act import Act
 from bot.actions.action import ACTIONS
-from bot.actions.undoing import may_pick, recent, take_back
+from bot.actions.undoing import recent, take_back, undoer
 from bot.messages.cards import Answer, Button, Call, Card, Control, Form, Menu, Offer
 from rules.core.refusal import Refusal
+from rules.memory.undo_rights import may_pick
 from rules.memory.undoing import UNDO, Deed
 
 TOO_LATE = "That name has been used since, or it is too late to correct. A GM can join the two with `/npc merge`."
@@ -39,7 +40,7 @@ async def find_slip(act: Act) -> tuple[Deed, list[Deed]]:
     entries = await recent(act, lambda entry: entry.number <= number)
     if not entries or entries[-1].number != number:
         raise Refusal("That has been corrected or undone already, or was too long ago. See `/npc merge`.")
-    if not may_pick(act, entries[-1]):
+    if not may_pick(undoer(act), entries[-1]):
         raise Refusal("Only whoever typed that name, or a GM, can correct it.")
     return entries[-1], entries
 

@@ -1,7 +1,8 @@
 """/undo"""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from bot.actions.action import command
 from bot.actions.amending import find_slip
 from bot.actions.lookup import MAX_LABEL, choice_of
 from bot.actions.options import MAX_SUGGESTIONS, Option
-from bot.actions.undoing import MAX_QUOTED, described, is_founding, may_pick, recent, take_back
+from bot.actions.undoing import MAX_QUOTED, described, is_founding, recent, take_back, undoer
 from bot.messages.cards import Button, Card, Colour, Offer
 from bot.messages.chronicle import event_line, headline
 from bot.messages.events import may_read
@@ -19,9 +20,9 @@ from bot.messages.text import bold, shorten
 from rules.core.journal import Event
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
-from rules.memory.undoing import REACH, UNDO, Deed, has_bots_dice, is_overdue
+from rules.memory import undo_rights as rights
+from rules.memory.undoing import REACH, UNDO, Deed, is_overdue
 
-ROLL = "roll"
 LINES_SHOWN = 10
 MAX_SENTENCE = 1000
 
@@ -39,29 +40,9 @@ class _Change(Option):
         return [label for _, label in (await _search(act, typed))[0]]
 
 
-def _ends_choices(act: Act, entry: Deed) -> bool:
-    """A player can go no further back than their own latest change."""
-    return not act.is_gm and bool(entry.changes) and may_pick(act, entry)
-
-
-def _is_beyond_player(act: Act, entry: Deed) -> bool:
-    """Whether this is a roll of the bot's dice that changed nothing, which only a GM can strike out."""
-    return not act.is_gm and not entry.changes and has_bots_dice(entry)
-
-
-def _is_meant(act: Act, entry: Deed) -> bool:
-    """Whether an undo that names nothing could mean this entry. A plain /roll is no part of the story."""
-    return entry.action != ROLL and may_pick(act, entry)
-
-
-def _is_own(act: Act, entry: Deed) -> bool:
-    return bool(entry.actor and entry.actor.id == act.user.id)
-
-
 def _label(act: Act, entry: Deed, typed: str) -> str:
     """An entry as the list of suggestions shows it, or nothing if it does not fit what was typed."""
-    is_offered = may_pick(act, entry) if typed else _is_meant(act, entry)
-    if not is_offered or _is_beyond_player(act, entry) or not (what := described(act, entry)):
+    if not rights.is_suggested(undoer(act), entry, searched=bool(typed)) or not (what := described(act, entry)):
         return ""
     # Gaps in the numbers would tell a player of entries that they cannot see.
     label = f"#{entry.number} {what}" if act.is_gm else what
@@ -76,43 +57,32 @@ async def _search(act: Act, typed: str) -> tuple[list[tuple[Deed, str]], list[De
     def is_enough(entry: Deed) -> bool:
         if label := _label(act, entry, typed):
             found.append((entry, label))
-        return len(found) == MAX_SUGGESTIONS or _ends_choices(act, entry)
+        return len(found) == MAX_SUGGESTIONS or rights.is_furthest(undoer(act), entry)
 
     return found, await recent(act, is_enough)
 
 
 async def _latest(act: Act) -> tuple[Deed, list[Deed]]:
     """The entry that a plain /undo means, and all that were read. If there is any doubt, it asks."""
-
-    def is_own_latest(entry: Deed) -> bool:
-        return _is_meant(act, entry) and _is_own(act, entry) and not _is_beyond_player(act, entry)
-
-    entries = await recent(act, is_own_latest)
-    meant = [entry for entry in entries if _is_meant(act, entry)]
-    if not meant:
-        raise Refusal(f"You have nothing to undo among the campaign's last {REACH} changes.")
-    latest, own = meant[0], meant[-1] if is_own_latest(meant[-1]) else None
-    if latest is own or is_founding(latest) or not (act.is_gm or own):
+    entries = await recent(act, partial(rights.is_own_latest, undoer(act)))
+    latest, choices = rights.meaning(undoer(act), entries)
+    if not choices or is_founding(latest):
         return latest, entries
     what = shorten(_named(act, latest), MAX_QUOTED)
-    if not act.is_gm:
+    if act.is_gm and latest.actor:
+        question = f"The latest change is {latest.actor.name}'s: “{what}” What do you want to undo?"
+    else:
         question = f"Your latest was “{what}” I rolled those dice, so only a GM can undo it. You can go further back."
-        raise Offer(question, *_buttons(act, [own]))
-    assert latest.actor
-    latest_change = next((entry for entry in meant if entry.changes), None)
-    question = f"The latest change is {latest.actor.name}'s: “{what}” What do you want to undo?"
-    raise Offer(question, *_buttons(act, [latest, latest_change, own]))
+    raise Offer(question, *(_button(act, entry) for entry in choices if not is_founding(entry)))
 
 
 def _named(act: Act, entry: Deed) -> str:
     return described(act, entry) or "a secret change."
 
 
-def _buttons(act: Act, entries: Iterable[Deed | None]) -> Iterator[Button]:
-    distinct = {entry.number: entry for entry in entries if entry and not is_founding(entry)}
-    for number, entry in distinct.items():
-        whose = "mine" if _is_own(act, entry) or not entry.actor else f"{entry.actor.name}'s"
-        yield Button(f"Undo {whose}: {_named(act, entry)}", act.again(change=number)).once()
+def _button(act: Act, entry: Deed) -> Button:
+    whose = f"{entry.actor.name}'s" if entry.actor and not rights.is_own(undoer(act), entry) else "mine"
+    return Button(f"Undo {whose}: {_named(act, entry)}", act.again(change=entry.number)).once()
 
 
 async def _picked(act: Act, change: str | int) -> tuple[Deed, list[Deed]]:
@@ -120,8 +90,8 @@ async def _picked(act: Act, change: str | int) -> tuple[Deed, list[Deed]]:
     numbered = re.match(r"#([0-9]{1,13})\b", change) if isinstance(change, str) and act.is_gm else None
     number = int(numbered[1]) if numbered else change if isinstance(change, int) else 0
     if number:
-        entries = await recent(act, lambda entry: entry.number <= number or _ends_choices(act, entry))
-        found = [(entry, "") for entry in entries if entry.number == number and may_pick(act, entry)]
+        entries = await recent(act, lambda entry: entry.number <= number or rights.is_furthest(undoer(act), entry))
+        found = [(entry, "") for entry in entries if entry.number == number and rights.may_pick(undoer(act), entry)]
     else:
         found, entries = await _search(act, str(change))
     if len(found) > 1:

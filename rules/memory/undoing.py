@@ -61,10 +61,6 @@ def undoing(ledger: Ledger, entries: Sequence[Deed], later: Sequence[Deed], now:
     return Undoing(taken, {key: change for key, change in changes.items() if change.before != change.after})
 
 
-def has_bots_dice(entry: Deed) -> bool:
-    return any(not throw.typed for event in entry.events for throw in event.throws)
-
-
 def is_overdue(record: Record | None, now: datetime) -> bool:
     return bool(record and record.due and record.due <= now)
 
