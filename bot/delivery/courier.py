@@ -17,9 +17,10 @@ from bot.actions.replies import Reply
 from bot.delivery.alarm import RETRY, Alarm
 from bot.delivery.resting import Resting
 from bot.delivery.sender import Sender, Undeliverable
+from bot.delivery.stop_button import postscript, with_stop_button
 from bot.delivery.undeliverable import Detour, is_misaddressed, readdressed, rerouted
 from bot.messages.wire import NetworkError, cause_of
-from data import outbox
+from data import outbox, recipients
 from data.commits import DiskFault, commit_of
 from data.outbox import Letter, Parcel
 from rules.table.campaign import Campaign
@@ -54,7 +55,7 @@ class Courier:
         recipient = f"@{act.user.id}" if reply.private else f"#{act.channel}"
         key, for_gms = f"reply {act.origin.interaction.id}", reply.private and act.is_gm
         letters = [
-            Letter(recipient, f"{key} {number}", Raw(json.encode(page)), for_gms, UNANSWERED * reply.private)
+            Letter(recipient, f"{key} {number}", Raw(json.encode(page)), for_gms, UNANSWERED if reply.private else "")
             for number, page in enumerate(reply.pages)
         ]
         await _insist(lambda: self._queue(act.campaign_id, Detour(letters)))
@@ -106,13 +107,31 @@ class Courier:
             await self._give_up(parcel, Detour())
         elif is_misaddressed(held.ledger, letter):
             await self._give_up(parcel, readdressed(held.ledger, letter))
+        elif letter.user and await self._is_unwanted(parcel, letter.user):
+            # Someone whose answer was lost must still learn that their action was saved.
+            lost = letter.if_closed == UNANSWERED
+            await self._give_up(parcel, rerouted(held.ledger, letter, self._bot.command_ids) if lost else Detour())
         elif letter.recipient in self._resting or not await self._send(parcel):
             await self._give_up(parcel, rerouted(held.ledger, letter, self._bot.command_ids))
+
+    async def _is_unwanted(self, parcel: Parcel, user: str) -> bool:
+        database = self._bot.database
+        if await recipients.has_stopped_dms(database, user):
+            return True
+        # No GM comes from a file, so their letters need no such check.
+        return not parcel.letter.for_gms and await recipients.is_stranger(database, parcel.campaign, user)
+
+    async def _stoppable(self, parcel: Parcel) -> Parcel:
+        """A DM with the button that stops them. If it has no room, the button follows in a message of its own."""
+        if letter := with_stop_button(parcel.letter):
+            return parcel._replace(letter=letter)
+        await _insist(lambda: self._queue(parcel.campaign, Detour([postscript(parcel.letter)])))
+        return parcel
 
     async def _send(self, parcel: Parcel) -> bool:
         """Returns whether it arrived or will be tried again."""
         try:
-            sent = await self._sender.send(parcel)
+            sent = await self._sender.send(await self._stoppable(parcel) if parcel.letter.user else parcel)
         except Undeliverable as refusal:
             log.warning("Discord refused message %d: code %d", parcel.id, refusal.code)
             if refusal.of_any_letter:

@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot.actions.failures import report
 from bot.client import Bondkeeper
 from bot.cog import Cog
-from cogs.keeping import archiving, exporting, importing  # noqa: F401  (They add to /campaign.)
+from cogs.keeping import archiving, dms, exporting, importing  # noqa: F401  (They declare actions.)
 from cogs.keeping.forgetting import forget_me
 from cogs.keeping.retention import Retention
 from data.database import StorageError

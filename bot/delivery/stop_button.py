@@ -1,0 +1,36 @@
+"""The button on every DM that stops them."""
+
+from discord import ComponentType
+from msgspec import Raw, json
+from msgspec.structs import replace
+
+from bot.messages.cards import Button, Call, Card, Colour
+from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
+from bot.messages.pages import MAX_ROWS, ROW, Page, pages
+from data.outbox import Letter
+
+STOP = Button("Stop DMs", Call("dms.stop"))
+
+
+def with_stop_button(letter: Letter) -> Letter | None:
+    """The letter with the button after its own controls, or None if they leave no room."""
+    page, [stop] = json.decode(letter.page, type=Page), _page().rows
+    if stop in page.rows:
+        return letter
+    if len(page.rows) < MAX_ROWS:
+        page.rows.append(stop)
+    elif len(last := page.rows[-1]["components"]) < ROW and last[0]["type"] == ComponentType.button.value:
+        last.extend(stop["components"])
+    else:
+        return None
+    return replace(letter, page=Raw(json.encode(page)))
+
+
+def postscript(letter: Letter) -> Letter:
+    """A message that carries the button for a letter with no room."""
+    return Letter(letter.recipient, f"{letter.key} postscript", Raw(json.encode(_page())), letter.for_gms)
+
+
+def _page() -> Page:
+    card = Card(lines=["You can stop my DMs at any time."], controls=[STOP], colour=Colour.QUIET)
+    return pages(card, ControlIds(NO_CAMPAIGN), {})[0]

@@ -1,0 +1,25 @@
+"""Stopping the bot's DMs, and turning them on again."""
+
+from bot.actions.access import Access
+from bot.actions.act import Act
+from bot.actions.action import control
+from bot.delivery.stop_button import STOP
+from bot.messages.cards import Card, Colour
+from data import recipients
+
+
+@control(STOP.call.action, Access.OPEN)
+async def stop(act: Act) -> Card:
+    await recipients.stop_dms(act.bot.database, act.user.id)
+    lines = [
+        "My DMs to you are off, for every campaign.",
+        "In a campaign's channel, `/reserve show` has your dice, and a GM can read `/session report` and `/prep`.",
+        f"To turn them on later, press **{STOP.label}** on any DM of mine, and this message comes again.",
+    ]
+    return Card(lines=lines, controls=[allow.button("Turn DMs on")], colour=Colour.QUIET)
+
+
+@control("dms.allow", Access.OPEN)
+async def allow(act: Act) -> Card:
+    await recipients.allow_dms(act.bot.database, act.user.id)
+    return Card(lines=["My DMs to you are on. Those that you missed are not sent again."], colour=Colour.GOOD)
