@@ -1,7 +1,8 @@
 """Deleting for good: a campaign's journal, a user's traces, and whatever is no longer needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from typing import Protocol
 
 from msgspec import json
 
@@ -9,6 +10,7 @@ from data.campaigns import Campaigns, OpenCampaign
 from data.commits import commit_of, writing
 from data.database import Database
 from data.outbox import Letter
+from data.recipients import allow_dms, has_stopped_dms
 from data.scrubbing import OWE_REWRITE
 from data.slices import ENTRIES_A_SLICE, TOPICS_A_SLICE
 from rules.core.ledger import Change
@@ -27,8 +29,14 @@ SELECT EXISTS (SELECT 1 FROM record WHERE campaign = ?1 AND instr(body, ?2))
     OR EXISTS (SELECT 1 FROM outbox WHERE campaign = ?1 AND instr(recipient || key || body, ?2))
     OR EXISTS (SELECT 1 FROM long_call WHERE campaign = ?1 AND instr(body, ?2))
 """
-# A stored button does not say who typed its words, so all that hold any go. Most hold only numbers.
-_HOLDS_WORDS = "EXISTS (SELECT 1 FROM json_tree(body, '$[1]') WHERE type = 'text')"
+
+
+class Redactor(Protocol):
+    """Finds a forgotten user in what is stored for Discord."""
+
+    def letter(self, letter: Letter) -> Letter: ...
+
+    def is_theirs(self, button: str) -> bool: ...
 
 
 async def sweep(campaigns: Campaigns) -> None:
@@ -63,7 +71,7 @@ async def campaigns_holding(database: Database, user: str) -> list[int]:
                  SELECT rowid, campaign, instr(body, ?) AS holds FROM journal WHERE rowid > ? ORDER BY rowid LIMIT ?)"""
     searched = 0
     while searched is not None:
-        [(searched, holding)] = await database.read(sql, f'"{user}"', searched, _ROWS_A_SEARCH)
+        [(searched, holding)] = await database.read(sql, user, searched, _ROWS_A_SEARCH)
         found.update(json.decode(holding))
     return [
         campaign
@@ -79,7 +87,7 @@ async def forget(
     now: datetime,
     changes: Sequence[Change[Record]],
     entries: Sequence[tuple[int, str]],
-    redacted: Callable[[Letter], Letter],
+    redactor: Redactor,
 ) -> None:
     """Store a campaign as it is without a user, in one transaction. `entries` are the rewritten ones, by number."""
     async with database.transaction() as connection:
@@ -94,13 +102,18 @@ async def forget(
         # A sent message's row is kept only to edit it later, which needs none of its words.
         await run("UPDATE outbox SET body = '' WHERE campaign = ? AND due IS NULL", (held.id,))
         for row, body in await run("SELECT id, body FROM outbox WHERE campaign = ? AND due IS NOT NULL", (held.id,)):
-            letter = redacted(json.decode(body, type=Letter))
+            letter = redactor.letter(json.decode(body, type=Letter))
             await run("UPDATE outbox SET body = ? WHERE id = ?", (json.encode(letter).decode(), row))
-        await run(f"DELETE FROM long_call WHERE campaign = ? AND {_HOLDS_WORDS}", (held.id,))
+        for key, body in await run("SELECT key, body FROM long_call WHERE campaign = ?", (held.id,)):
+            if redactor.is_theirs(body):
+                await run("DELETE FROM long_call WHERE campaign = ? AND key = ?", (held.id, key))
         await run(OWE_REWRITE)
         held.loaded = False
 
 
-async def forget_loose_buttons(database: Database) -> None:
-    """Those that were offered where no campaign is played."""
-    await database.write(f"DELETE FROM long_call WHERE campaign NOT IN (SELECT id FROM campaign) AND {_HOLDS_WORDS}")
+async def forget_outside_campaigns(database: Database, user: str) -> None:
+    """Erase a user's id from buttons that belong to no campaign, and from the list of those who stopped DMs."""
+    sql = "DELETE FROM long_call WHERE campaign NOT IN (SELECT id FROM campaign) AND instr(body, ?) RETURNING 1"
+    if await database.write(sql, user) or await has_stopped_dms(database, user):
+        await allow_dms(database, user)
+        await database.write(OWE_REWRITE)

@@ -1,4 +1,4 @@
-"""/forget-me: one user leaves every campaign, and leaves no trace."""
+"""/forget-me: one user leaves every campaign, and the shared world stays."""
 
 from functools import partial
 
@@ -12,26 +12,31 @@ from bot.actions.failures import report
 from bot.actions.pipeline import unprompted
 from bot.client import Bondkeeper
 from bot.messages.cards import Card, Colour, Later
-from bot.messages.text import counted
-from cogs.keeping.redacting import redacted
+from bot.messages.text import counted, names
+from cogs.keeping.redacting import Redacting
 from cogs.keeping.retention import finish_erasing
 from data import erasing, slices
 from data.backups import KEPT_FOR
-from data.database import StorageError
+from data.campaigns import OpenCampaign
+from data.database import Database, StorageError
+from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.memory.forgetting import Forgetting
+from rules.memory.forgetting import Forgetting, Ownership
 from rules.table.campaign import Archived, Campaign, Gm
+from rules.table.cast import Character
 
 QUESTION = (
-    "Forget you in every campaign, on every server? I will erase your Discord id, your name, and every name and note "
-    "that you wrote. Characters, NPCs and campaigns that you named stay in play, unnamed. You stop being a player or "
-    "a GM anywhere. This cannot be undone."
+    "Forget you in every campaign, on every server? This cannot be undone.\n\n"
+    "What goes: your Discord id and name, your place as a player or GM, and your own characters' names and the words "
+    "written for them. Those characters keep their ties and scores, unnamed.\n\n"
+    "What stays: each campaign and its name, NPCs and their notes (even those that you wrote), and other people's "
+    "characters and words. A character that you have handed to someone else is theirs, and stays."
 )
 
 
 @command(Access.OPEN)
 def forget_me(act: Act) -> Later:
-    """Erase your id, your name and what you wrote, from every campaign."""
+    """Erase your id, your name and your characters' words, from every campaign."""
     act.confirm(QUESTION, "Forget me everywhere")
     return Later(partial(_forgotten, act.bot, act.user.id))
 
@@ -48,7 +53,7 @@ async def _forgotten(bot: Bondkeeper, user: str) -> Card:
                     f"I couldn't reach my database, and have forgotten you in only {done} of "
                     f"{counted(len(campaigns), 'campaign')}. Use `/forget-me` again later."
                 ) from None
-        await erasing.forget_loose_buttons(bot.database)
+        await erasing.forget_outside_campaigns(bot.database, user)
     await finish_erasing(bot)
     if not campaigns:
         return Card(lines=["No campaign holds anything about you."], colour=Colour.GOOD)
@@ -60,35 +65,53 @@ async def _forgotten(bot: Bondkeeper, user: str) -> Card:
     return Card(lines=lines, colour=Colour.GOOD)
 
 
+class _Rewriting:
+    """One campaign's journal without a user, as far as it has been read."""
+
+    def __init__(self, database: Database, user: str, ledger: Ledger) -> None:
+        self.forgetting = Forgetting(user, set(), ledger)
+        self.entries: list[tuple[int, str]] = []
+        self._database, self._user = database, user
+        self._ownership = Ownership()
+        self._read_to = 0
+
+    async def catch_up(self, held: OpenCampaign) -> None:
+        start, self._read_to = self._read_to, held.last_entry
+        async for entries in slices.entries(self._database, held.id, start, self._read_to):
+            self._ownership.read(entries)
+        characters = self._ownership.characters_of(self._user, held.ledger)
+        if characters != self.forgetting.characters:  # If one has changed hands meanwhile, so has all of their past.
+            self.forgetting, self.entries, start = Forgetting(self._user, characters, held.ledger), [], 0
+        async for entries in slices.entries(self._database, held.id, start, self._read_to):
+            pairs = ((entry, self.forgetting.entry(entry)) for entry in entries)
+            self.entries += ((new.number, json.encode(new).decode()) for old, new in pairs if new != old)
+
+
 async def _forget_in(bot: Bondkeeper, campaign: int, user: str) -> None:
-    rewritten: list[tuple[int, str]] = []
-
-    async def rewrite(after: int, last: int) -> None:
-        async for entries in slices.entries(bot.database, campaign, after, last):
-            pairs = ((entry, forgetting.entry(entry)) for entry in entries)
-            rewritten.extend((new.number, json.encode(new).decode()) for old, new in pairs if new != old)
-
     # The table plays on while its long past is read, and waits only for what it has added meanwhile.
     seen = await bot.campaigns.peek(campaign)
-    forgetting, read_to = Forgetting(user, seen.ledger), seen.last_entry
-    await rewrite(0, read_to)
+    rewriting = _Rewriting(bot.database, user, seen.ledger)
+    await rewriting.catch_up(seen)
     async with bot.campaigns.hold(campaign) as held:
         if not held.ledger.find(Campaign):
             return
-        await rewrite(read_to, held.last_entry)
-        changes, now = forgetting.changes(held.ledger), discord.utils.utcnow()
-        redact = partial(redacted, user=user, erased=forgetting.erased)
-        await erasing.forget(bot.database, held, user, now, changes, rewritten, redact)
+        await rewriting.catch_up(held)
+        forgetting, now = rewriting.forgetting, discord.utils.utcnow()
+        changes = forgetting.changes(held.ledger)
+        await erasing.forget(bot.database, held, user, now, changes, rewriting.entries, Redacting(forgetting))
     async with bot.campaigns.hold(campaign) as held:
         if changes and held.ledger.find(Campaign) and not held.ledger.find(Archived):
-            await unprompted(bot, held, "forget-me", _tell_the_table)
+            unnamed = [change.after.name for change in changes if isinstance(change.after, Character)]
+            await unprompted(bot, held, "forget-me", partial(_tell_the_table, unnamed))
 
 
-def _tell_the_table(act: Act) -> None:
-    lines = [
-        "Someone asked me to forget them, so their notes are gone and whatever they named is now *Unnamed*.",
-        "A GM can mend that with `/character rename`, `/character transfer`, `/npc edit` and `/campaign settings`.",
-    ]
+def _tell_the_table(unnamed: list[str], act: Act) -> None:
+    lines = ["Someone asked me to forget them, and has left this campaign."]
+    if unnamed:
+        lines.append(
+            f"They played {names(unnamed)}, whose ties and scores remain. "
+            "A GM can use `/character rename` and `/character transfer`, or `/character retire`."
+        )
     if not act.ledger.all(Gm):
         lines.append("This campaign has no GM now. Someone with Manage Server can name one with `/campaign add-gm`.")
     act.post(Card(lines=lines, colour=Colour.QUIET))

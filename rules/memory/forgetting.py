@@ -1,60 +1,94 @@
-"""Takes one user out of a campaign: their id, their name and what they wrote."""
+"""Takes one user out of a campaign: their id, their name, and their own characters' names and words."""
 
+import re
+from collections.abc import Iterable
 from itertools import count
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from rules.core.fields import Person, Value
+from rules.core.fields import Mention, Person, Value
 from rules.core.journal import Entry, Event
 from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
-from rules.memory.merging import JOINER
-from rules.memory.slots import Slot, own_texts, slots, texts
-from rules.memory.undoing import Sheet, sheet_of
+from rules.memory.slots import Slot, owners, slots, texts
+from rules.memory.undoing import UNDO
 from rules.table.campaign import Gm, Player
+from rules.table.cast import Character
 
 NOBODY = Person("0", "a former member")
 FORGOTTEN = "(forgotten)"
 
 V = TypeVar("V", bound=Value)
-Placing = tuple[type[Record], Key, str]
+
+
+class Ownership:
+    """Who plays each character. One who has left the cast belongs to their last player."""
+
+    def __init__(self) -> None:
+        self._last_players: dict[int, str | None] = {}
+
+    def read(self, entries: Iterable[Entry[Record]]) -> None:
+        """Give it the whole journal, in order."""
+        records = (change.record for entry in entries for change in entry.changes)
+        self._last_players.update({pc.id: pc.player for pc in records if isinstance(pc, Character)})
+
+    def characters_of(self, user: str, ledger: Ledger) -> set[int]:
+        players = self._last_players | {pc.id: pc.player for pc in ledger.all(Character)}
+        return {pc for pc, player in players.items() if player == user}
 
 
 class Forgetting:
-    """Give it the whole journal in order, and then the records.
+    """Rewrites a campaign without one user. Give it the whole journal in order, and then the records.
 
-    Nothing stores who wrote a name or a note. It is the actor of the entry that first put it there, and a copy, as in
-    a roll or after a merge, belongs to whoever wrote the original.
+    Words belong to the character that they were written for, whoever typed them. The past and the present are
+    rewritten alike, so undo still works and brings nothing back.
     """
 
-    def __init__(self, user: str, ledger: Ledger) -> None:
+    def __init__(self, user: str, characters: set[int], ledger: Ledger) -> None:
         self.user = user
-        self.erased: dict[str, str] = {}  # Each of their words so far, and what is shown in its place.
-        self._wrote_first: dict[str, bool] = {}
-        self._wrote_here: dict[Placing, bool] = {}
-        self._wrote_on: dict[tuple[Sheet | None, str], bool] = {}
-        self._joined: dict[str, tuple[str, str]] = {}  # A merge's note, and the two that it was made of.
-        self._stand_ins: dict[str, str] = {}
+        self.characters = characters
+        # These two are for messages and buttons, which hold bare text.
+        self.erased: dict[str, str] = {}  # Each text that went, and what is shown in its place.
+        self.kept: set[str] = set()
+        self._mentioned = re.compile(rf"<@!?{user}>")
+        self._written_for: dict[tuple[type[Record], Key, str], int | None] = {}
+        self._stand_ins: dict[Key, str] = {}
         taken = {fold(text) for record in ledger for text in texts(record)}
         self._unused = (name for number in count(1) if fold(name := f"Unnamed {number}") not in taken)
 
     def entry(self, entry: Entry[Record]) -> Entry[Record]:
-        theirs = bool(entry.actor and entry.actor.id == self.user)
-        typed = self._learn(entry, theirs=theirs)
-        changes = (Change(self.record(change.before), self.record(change.after)) for change in entry.changes)
+        changes: list[Change[Record]] = []
+        for change in entry.changes:
+            before = self._record(change.before)
+            self._note_shared_words(entry, change)
+            changes += _by_key(Change(before, self._record(change.after)))
         return replace(
             entry,
             actor=entry.actor and self._person(entry.actor),
-            changes=tuple(part for change in changes for part in _by_key(change)),
-            events=tuple(self._event(event, typed, theirs=theirs, echo=bool(entry.undoes)) for event in entry.events),
+            changes=tuple(changes),
+            events=tuple(map(self._event, entry.events)),
         )
 
     def changes(self, ledger: Ledger) -> list[Change[Record]]:
-        return [part for record in ledger for part in _by_key(Change(record, self.record(record)))]
+        return [part for record in ledger for part in _by_key(Change(record, self._record(record)))]
 
-    def record(self, record: Record | None) -> Record | None:
+    def _note_shared_words(self, entry: Entry[Record], change: Change[Record]) -> None:
+        """Two characters share a chain, so its note belongs to the one who acted when it was written."""
+        record = change.after
+        if record and entry.action != UNDO and len(owners(record)) > 1:
+            acting = next((event.cast["pc"].id for event in entry.events if "pc" in event.cast), None)
+            for text in set(texts(record)).difference(texts(change.before)):
+                self._written_for[type(record), record.key, text] = acting
+
+    def _is_theirs(self, record: Record, text: str) -> bool:
+        sharers = owners(record)
+        if len(sharers) > 1:
+            return self._written_for.get((type(record), record.key, text)) in self.characters
+        return not self.characters.isdisjoint(sharers)
+
+    def _record(self, record: Record | None) -> Record | None:
         """A record without them, or None if it is about nothing else."""
         if record is None:
             return None
@@ -62,48 +96,39 @@ class Forgetting:
             if isinstance(record, Gm | Player):
                 self._person(Person(record.user, record.name))
             return None
-        if isinstance(record, Gm | Player):  # Its name is that person's own, whoever seated them.
-            return record
         return self._rewritten(record, record)
 
-    def _learn(self, entry: Entry[Record], *, theirs: bool) -> set[str]:
-        """Note who wrote what an entry stores, and return the words that its actor typed into records."""
-        typed = set()
-        known = {text for change in entry.changes if change.before for text in texts(change.before)}
-        for record in (change.after for change in entry.changes if change.after):
-            for text in texts(record):
-                if text not in known and (parts := _halves(text, known)):
-                    self._joined[text] = parts
-                elif text not in known and text not in self._joined:
-                    self._wrote_first.setdefault(text, theirs)
-                    if not entry.undoes and text in own_texts(record):
-                        self._wrote_here.setdefault((type(record), record.key, text), theirs)
-                        self._wrote_on.setdefault((sheet_of(record), text), theirs)
-                        typed.add(text)
-        return typed
-
-    def _event(self, event: Event, typed: set[str], *, theirs: bool, echo: bool) -> Event:
-        """An `echo` repeats an earlier event, as an undo does."""
-
-        def quoted(text: str) -> str:
-            wrote = theirs if text in typed else self._wrote_first.get(text, theirs or (echo and text in self.erased))
-            return self.erased.setdefault(text, FORGOTTEN) if text and wrote else text
-
+    def _event(self, event: Event) -> Event:
+        theirs = self._is_about_them(event)
         return replace(
             event,
-            cast={slot: self._rewritten(who) for slot, who in event.cast.items()},
+            cast={slot: self._mention(who) for slot, who in event.cast.items()},
             people={slot: self._person(person) for slot, person in event.people.items()},
-            quotes={slot: quoted(text) for slot, text in event.quotes.items()},
+            quotes={
+                slot: self._erase(text, FORGOTTEN) if text and theirs else self._keep(text)
+                for slot, text in event.quotes.items()
+            },
             only_for=NOBODY.id if event.only_for == self.user else event.only_for,  # Their secrets stay secret.
         )
 
+    def _is_about_them(self, event: Event) -> bool:
+        """An event's words belong to its PC. With no PC they are its NPC's, and with neither, whoever acted."""
+        if subject := event.cast.get("pc") or event.cast.get("npc") or event.cast.get("who"):
+            return subject.id in self.characters
+        return event.people.get("who", NOBODY).id == self.user
+
     def _person(self, person: Person) -> Person:
         if person.id != self.user:
+            self.kept.add(person.name)
             return person
-        self.erased.setdefault(person.name, NOBODY.name)
+        self._erase(person.name, NOBODY.name)
         return NOBODY
 
-    def _rewritten(self, value: V, within: Record | None = None) -> V:
+    def _mention(self, who: Mention) -> Mention:
+        theirs = who.id in self.characters
+        return replace(who, name=self._unnamed(who.name, (who.id,)) if theirs else self._keep_name(who.name))
+
+    def _rewritten(self, value: V, within: Record) -> V:
         fields = {}
         for slot in slots(type(value)):
             before = getattr(value, slot.field)
@@ -111,45 +136,50 @@ class Forgetting:
                 fields[slot.field] = after
         return replace(value, **fields) if fields else value
 
-    def _part(self, slot: Slot, part: Any, within: Record | None) -> Any:
-        if isinstance(part, str):
-            return self._text(slot, part, within)
-        if isinstance(part, Person):
-            return self._person(part)
-        if isinstance(part, Value):
-            return self._rewritten(part, within)
-        if isinstance(part, tuple):
-            return tuple(self._part(slot, each, within) for each in part)
+    def _part(self, slot: Slot, part: Any, within: Record) -> Any:
+        match part:
+            case str():
+                return self._text(slot, part, within)
+            case Person():
+                return self._person(part)
+            case Mention():
+                return self._mention(part)
+            case Value():
+                return self._rewritten(part, within)
+            case tuple():
+                return tuple(self._part(slot, each, within) for each in part)
         return part
 
-    def _text(self, slot: Slot, text: str, within: Record | None) -> str | None:
+    def _text(self, slot: Slot, text: str, within: Record) -> str | None:
         if slot.holds == "user":
             return text if text != self.user else None if slot.optional else NOBODY.id
-        if slot.holds == "note" and (parts := self._joined.get(text)):
-            return JOINER.join(filter(None, (self._text(slot, part, None) for part in parts)))
-        if not slot.holds or not self._wrote(slot, text, within):
-            return text
-        if slot.holds == "note":
-            self.erased.setdefault(text, FORGOTTEN)
+        theirs = text and not slot.shared and self._is_theirs(within, text)
+        if slot.holds == "name":
+            return self._unnamed(text, within.key) if theirs else self._keep_name(text)
+        if theirs:
+            self._erase(text, FORGOTTEN)
             return ""
-        if fold(text) not in self._stand_ins:
-            self._stand_ins[fold(text)] = next(self._unused)
-        self.erased[text] = self._stand_ins[fold(text)]
-        return self.erased[text]
+        return self._keep(text)
 
-    def _wrote(self, slot: Slot, text: str, within: Record | None) -> bool:
-        """Two people may write the same words, so the nearest original decides."""
-        if within:
-            if (here := self._wrote_here.get((type(within), within.key, text))) is not None:
-                return here
-            if slot.holds == "note" and (sheet := sheet_of(within)) and (sheet, text) in self._wrote_on:
-                return self._wrote_on[sheet, text]
-        return self._wrote_first.get(text, False)
+    def _erase(self, text: str, shown: str) -> str:
+        self.erased.setdefault(text, shown)
+        return shown
 
+    def _unnamed(self, name: str, key: Key) -> str:
+        """A record has one stand-in for all the names that it has had."""
+        if key not in self._stand_ins:
+            self._stand_ins[key] = next(self._unused)
+        return self._erase(name, self._stand_ins[key])
 
-def _halves(text: str, known: set[str]) -> tuple[str, str] | None:
-    pairs = ((first, text.removeprefix(first + JOINER)) for first in known if text.startswith(first + JOINER))
-    return next((pair for pair in pairs if pair[1] in known), None)
+    def _keep(self, text: str) -> str:
+        """Someone else's words lose only an @mention, which is the user's id."""
+        text = self._mentioned.sub(NOBODY.name, text)
+        self.kept.add(text)
+        return text
+
+    def _keep_name(self, name: str) -> str:
+        """Names must differ from each other, so one with an @mention takes a stand-in."""
+        return self._unnamed(name, (name,)) if self._mentioned.search(name) else self._keep(name)
 
 
 def _by_key(change: Change[Record]) -> list[Change[Record]]:

@@ -1,4 +1,4 @@
-"""Where a stored value holds users' ids and words, read from its field types."""
+"""Where a stored value holds users' ids and words, and whose they are, read from its field types."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,8 +6,13 @@ from typing import Any, NamedTuple
 
 from msgspec import inspect
 
-from rules.core.fields import Person, Value
+from rules.core.fields import Mention, Person, Value
+from rules.core.records import Record, references
 from rules.table.campaign import Gm, Player
+from rules.table.cast import Character
+
+# Words for the whole table, of which each character's record holds a copy.
+_SHARED = {("BondTurn", "element")}
 
 
 class Slot(NamedTuple):
@@ -16,11 +21,16 @@ class Slot(NamedTuple):
     field: str
     holds: str | None
     optional: bool
+    shared: bool
 
 
-def own_texts(value: Value) -> list[Any]:
-    """What a value holds in its own fields, rather than in a copy of some other value."""
-    return [getattr(value, slot.field) for slot in slots(type(value)) if slot.holds]
+def owners(record: Record) -> list[int]:
+    """The characters whose record this is. An NPC, or the campaign itself, has none."""
+    if isinstance(record, Character):
+        return [record.id]
+    named = [getattr(record, field) for field, kind in references(type(record)).items() if kind == "pc"]
+    parts = (getattr(record, slot.field) for slot in slots(type(record)))
+    return named or [part.id for part in parts if isinstance(part, Mention)]  # A Favor only recalls its earner.
 
 
 def texts(value: Any, holds: str | None = None) -> Iterator[str]:
@@ -41,7 +51,12 @@ def slots(kind: type[Value]) -> list[Slot]:
     described = inspect.type_info(kind)
     assert isinstance(described, inspect.StructType)
     return [
-        Slot(field.name, holds, isinstance(field.type, inspect.UnionType) and field.type.includes_none)
+        Slot(
+            field.name,
+            holds,
+            optional=isinstance(field.type, inspect.UnionType) and field.type.includes_none,
+            shared=(kind.__name__, field.name) in _SHARED,
+        )
         for field in described.fields
         for holds in set(_held(field.type))
     ]

@@ -1,4 +1,4 @@
-"""Random play in every mechanic, in which each thing typed is marked with who typed it."""
+"""Random play in every mechanic, in which no two things typed are alike."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.actions.options import Text
+from rules.table.cast import Character
 from tests.support.keeping import exported, imported, on_disk
 from tests.support.wander import DEPARTURES, HINTS, Wander
 
@@ -36,27 +37,35 @@ class Marking(Wander):
         return f"by{self.typist.actor.name}_{self.chance.getrandbits(40):x}"
 
 
-def marks(content, user):
-    return set(re.findall(rb"by%b_[0-9a-f]+" % user.actor.name.encode(), content))
+def marks(value):
+    return set(re.findall(r"by[a-z]+_[0-9a-f]+", repr(value)))
+
+
+def is_about(record, characters):
+    named = [getattr(record, field, None) for field in ("pc", "first", "second")]
+    named += [getattr(getattr(record, "earner", None), "id", None), isinstance(record, Character) and record.id]
+    return not characters.isdisjoint(named)
 
 
 @pytest.mark.parametrize("seed", range(2))
-async def test_each_user_in_turn_leaves_the_file_and_takes_nobody_elses_words(table, seed):
+async def test_each_user_in_turn_takes_their_characters_words_and_nobody_elses(table, seed):
     leavers = (table.ana, table.bo, table.cy)
-    for user in leavers:  # Chance alone may leave someone with nothing written.
-        await user.does("npc add", name=f"by{user.actor.name}_0")
     await Marking(table, seed).play(STEPS)
-    for user in leavers:
-        before = await exported(table)
-        assert marks(before, user)
+    for number, user in enumerate(leavers):
+        await user.does("character create", name=f"by{user.actor.name}_{number}")  # Chance may have left them none.
+        before = await table.records()
+        characters = {pc.id for pc in before if isinstance(pc, Character) and pc.player == str(user.id)}
+        others = [record for record in before if not is_about(record, characters)]
+        shared = [record for record in before if type(record).__name__ in ("Chain", "BondTurn")]
+        shared += [result.npc for record in before for result in getattr(record, "results", ())]  # Some have left.
+        theirs = marks(before) - marks(others) - marks(shared)
+        assert theirs
         await user.press(await user("forget-me"), "Forget me")
         content = await on_disk(table)
-        assert not marks(content, user)
+        assert not theirs & marks(content)
         assert b"%d" % user.id not in content
-        after = await exported(table)
-        for other in {table.gm, table.ana, table.bo, table.cy} - {user}:
-            assert marks(after, other) == marks(before, other)
+        assert marks(others) <= marks(await table.records())
     await table.check_health()
     copy = table.guild.create_text_channel("copy")
-    assert "Imported" in await imported(table.gm, json.loads(after), where=copy)
+    assert "Imported" in await imported(table.gm, json.loads(await exported(table)), where=copy)
     await Marking(table, seed + 100).play(STEPS // 3)
