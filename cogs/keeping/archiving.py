@@ -12,6 +12,7 @@ from cogs.keeping.exporting import export
 from cogs.keeping.restoring import restore_one
 from cogs.keeping.retention import finish_erasing
 from cogs.table.campaign import campaign
+from data import exports
 from rules.table.campaign import Archived, Link
 from rules.table.cast import Character, Npc
 
@@ -30,14 +31,16 @@ def archive(act: Act) -> Card:
 
 
 @campaign.command(Access.GM)
-def delete(act: Act) -> Later:
+async def delete(act: Act) -> Later:
     """Delete this campaign and its whole history, for good."""
     if act.call.confirmed:
         return Later(partial(_deleted, act))
     characters, npcs = (len(act.ledger.all(kind)) for kind in (Character, Npc))
+    excess = await exports.past_limits(act.bot.database, act.campaign_id)
+    warning = f" An export could not bring it back, because {excess}. Archiving keeps it whole." if excess else ""
     raise Offer(
         f"Delete {act.campaign.name}, with {counted(characters, 'character')}, {counted(npcs, 'NPC')} and all its "
-        "history? This cannot be undone.",
+        f"history? This cannot be undone.{warning}",
         # Shared, because the table must hear of it and the outbox goes with the campaign.
         Button(f"Delete {shorten(act.campaign.name, 40)}", replace(act.again(), confirmed=True, shared=True)).danger(),
         export.button("Export it first"),

@@ -1,10 +1,11 @@
 """A campaign's story as a Markdown file."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import UTC
 
-from bot.messages.chronicle import entry_lines
+from msgspec.structs import replace
+
+from bot.messages.chronicle import event_line
 from bot.messages.text import aside, bold, escape, listed
 from data import slices
 from data.database import Database
@@ -15,30 +16,50 @@ from rules.table.campaign import Campaign, Gm, Player
 from rules.table.cast import Character, Npc
 
 
-async def chronicle(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> list[bytes]:
+async def chronicle(
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str
+) -> AsyncIterator[bytes]:
     """What one GM may read, in pieces."""
-    batches = deque[list[Entry[Record]]]()
-    undone_by: dict[int, Entry[Record]] = {}
-    async for entries in slices.entries(database, campaign, 0, last_entry):
-        batches.append(entries)
-        undone_by |= {number: entry for entry in entries for number in entry.undoes}
-    pieces = [_encoded(_cast(ledger))]
+    yield _encoded(_cast(ledger))
+    lines, size = [], 0
+    async for line in _story(database, campaign, ledger, last_entry, gm):
+        lines.append(line)
+        size += len(line)
+        if size >= slices.BYTES_A_SLICE:
+            yield _encoded(lines)
+            lines, size = [], 0
+            await slices.give_way()
+    yield _encoded(lines)
+
+
+async def _story(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> AsyncIterator[str]:
+    undone_by = await _undoings(database, campaign, last_entry, gm)
     session = day = None
-    while batches:
-        lines = []
-        for entry in batches.popleft():
-            if not (told := entry_lines(ledger, entry, gm, secrets=True, undone_by=undone_by.get(entry.number))):
-                continue
-            if entry.session != session:
-                session, day = entry.session, None
-                lines.append(f"\n## Session {session}")
-            if (today := entry.at.astimezone(UTC).date()) != day:
-                day = today
-                lines.append(f"\n### {day.day} {day:%B %Y}\n")
-            lines += (f"- {line}" for line in told)
-        pieces.append(_encoded(lines))
-        await slices.give_way()
-    return pieces
+    async for entries in slices.entries(database, campaign, 0, last_entry):
+        for entry in entries:
+            undoing, today = undone_by.get(entry.number), entry.at.astimezone(UTC).date()
+            for event in entry.events:
+                if not (line := event_line(ledger, event, gm, secrets=True, undone_by=undoing)):
+                    continue
+                if entry.session != session:
+                    session, day = entry.session, None
+                    yield f"\n## Session {session}"
+                if today != day:
+                    day = today
+                    yield f"\n### {day.day} {day:%B %Y}\n"
+                yield f"- {line}"
+
+
+async def _undoings(database: Database, campaign: int, last_entry: int, gm: str) -> dict[int, Entry[Record]]:
+    """An undoing for each entry that was undone. To save memory, one stands for all that look the same to this GM."""
+    undone_by: dict[int, Entry[Record]] = {}
+    alike: dict[tuple[bool, bool], Entry[Record]] = {}
+    async for entries in slices.entries(database, campaign, 0, last_entry, containing='"undoes":'):
+        for entry in entries:
+            own = bool(entry.actor and entry.actor.id == gm)
+            undoing = alike.setdefault((entry.personal, own), replace(entry, events=(), changes=()))
+            undone_by |= dict.fromkeys(entry.undoes, undoing)
+    return undone_by
 
 
 def _cast(ledger: Ledger) -> Iterator[str]:
@@ -47,9 +68,8 @@ def _cast(ledger: Ledger) -> Iterator[str]:
     yield "\n## The cast\n"
     for pc in ledger.all(Character):
         player = ledger.find(Player, pc.player)
-        yield (
-            f"- {bold(pc.name)}" + (f", played by {escape(player.name)}" if player else "") + " (retired)" * pc.retired
-        )
+        played = f", played by {escape(player.name)}" if player else ""
+        yield f"- {bold(pc.name)}{played}{' (retired)' if pc.retired else ''}"
     for npc in ledger.all(Npc):
         yield f"- {bold(npc.label)}, {npc.kind}{aside(npc.note)}"
 

@@ -3,25 +3,37 @@
 import asyncio
 import gzip
 import re
+from collections.abc import AsyncIterator
 from enum import StrEnum
 from functools import partial
+from io import BytesIO
 from typing import Annotated
 
 from bot.actions.access import Access, admit
 from bot.actions.act import Act
+from bot.actions.failures import report
 from bot.actions.options import Pick
 from bot.messages.cards import Card, Colour, File, Later
+from bot.messages.control_ids import ControlIds
+from bot.messages.pages import pages
+from bot.messages.text import bold
+from bot.messages.wire import NetworkError, sending
 from cogs.keeping.acting import carry_on
 from cogs.keeping.chronicle import chronicle
 from cogs.table.campaign import campaign
-from data import exports
+from data import exports, slices
+from data.database import StorageError
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.table.campaign import Secrecy
+from rules.table.campaign import Campaign, Secrecy
 
+_EXPORTED = "exported the campaign, with every hidden die in it."
 _COMPRESSION = 4  # Higher levels take twice as long to save a tenth.
+_MAX_PLAIN = 25 * 2**20  # Bytes. A file is built in memory, so that a full disk cannot stop it.
+_MAX_PACKED = 100 * 2**20
 # Quotation marks in users' text are escaped, so only real fields match.
-_SECRET = (f'"dice":"{Secrecy.HIDDEN}"'.encode(), b'"only_for":"')
+_HIDDEN_DICE = f'"dice":"{Secrecy.HIDDEN}"'
+_SECRET_EVENT = '"only_for":"'
 
 
 class Format(StrEnum):
@@ -47,38 +59,88 @@ async def _snapshot(act: Act) -> tuple[Ledger, int]:
 async def _as_json(act: Act) -> Card:
     async with act.bot.campaigns.long_job:
         ledger, last_entry = await _snapshot(act)
-        pieces = await exports.written(act.bot.database, act.campaign_id, ledger, last_entry)
-        file = await _file(act, "json", pieces)
-        has_secrets = await asyncio.to_thread(any, (mark in piece for piece in pieces for mark in _SECRET))
+        # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
+        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await _journal_has(act, last_entry, _HIDDEN_DICE)
+        if hidden:
+            act.confirm(
+                "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I "
+                "will tell the table. The chronicle format leaves them out.",
+                "Export and tell the table",
+            )
+        file = await _file(act, "json", exports.written(act.bot.database, act.campaign_id, ledger, last_entry))
+        has_secrets = hidden or await _journal_has(act, last_entry, _SECRET_EVENT)
     lines = ["This holds everything, hidden NPCs included. `/campaign import` brings it back in any free channel."]
+    if excess := await exports.past_limits(act.bot.database, act.campaign_id):
+        lines = [f"This holds everything, hidden NPCs included. It is too large to import again: {excess}."]
     if has_secrets:
-        async with act.bot.campaigns.hold(act.campaign_id) as held:
-            await carry_on(act, held, _announce)
+        await _tell_the_table(act)
         lines.append("It also holds the players' hidden dice, so the table has been told.")
     return Card(f"{act.campaign.name}: export", lines, file=file)
 
 
+async def _journal_has(act: Act, last_entry: int, text: str) -> bool:
+    async for _ in slices.bodies(act.bot.database, act.campaign_id, 0, last_entry, containing=text):
+        return True
+    return False
+
+
+async def _tell_the_table(act: Act) -> None:
+    try:
+        async with act.bot.campaigns.hold(act.campaign_id) as held:
+            await carry_on(act, held, _announce)
+    except StorageError as error:
+        report(error, "announcing an export")
+        await _announce_unrecorded(act)
+
+
 def _announce(act: Act) -> None:
     admit(act, Access.GM)
-    told = act.tell("$gm exported the campaign, with every hidden die in it.", gm=act.user)
+    told = act.tell(f"$gm {_EXPORTED}", gm=act.user)
     act.post(Card(lines=[told], colour=Colour.MIXED), act.campaign.home)
+
+
+async def _announce_unrecorded(act: Act) -> None:
+    """With a full disk there is no outbox, and an export matters most. The file goes out only if this does."""
+    card = Card(lines=[f"{bold(act.user.name)} {_EXPORTED}"], colour=Colour.MIXED)
+    [page] = pages(card, ControlIds(act.campaign_id), act.bot.command_ids)
+    try:
+        await act.bot.get_partial_messageable(int(act.campaign.home)).send(**sending(page))
+    except NetworkError:
+        raise Refusal(
+            "This export holds hidden dice, so the table must be told, and I can neither post in the campaign's "
+            "channel nor save the message for later. Let me post there, and try again."
+        ) from None
 
 
 async def _as_chronicle(act: Act) -> Card:
     async with act.bot.campaigns.long_job:
         ledger, last_entry = await _snapshot(act)
-        pieces = await chronicle(act.bot.database, act.campaign_id, ledger, last_entry, act.user.id)
+        pieces = chronicle(act.bot.database, act.campaign_id, ledger, last_entry, act.user.id)
         file = await _file(act, "md", pieces)
     lines = ["The story so far, session by session. It includes what only GMs see, so read it before you share it."]
     return Card(f"{act.campaign.name}: chronicle", lines, file=file)
 
 
-async def _file(act: Act, suffix: str, pieces: list[bytes]) -> File:
+async def _file(act: Act, suffix: str, pieces: AsyncIterator[bytes]) -> File:
     stem = "-".join(re.findall(r"\w+", act.campaign.name.lower()))[:40] or "campaign"
     name, limit = f"{stem}-{act.now:%Y-%m-%d}.{suffix}", act.origin.interaction.filesize_limit
-    content = await asyncio.to_thread(b"".join, pieces)
-    if len(content) > limit:
-        name, content = f"{name}.gz", await asyncio.to_thread(gzip.compress, content, _COMPRESSION)
-    if len(content) > limit:
-        raise Refusal(f"Even compressed, this campaign is over Discord's upload limit of {limit / 2**20:.0f} MiB here.")
-    return File(name, content)
+    plain = BytesIO()
+    async for piece in pieces:
+        plain.write(piece)
+        if plain.tell() > min(limit, _MAX_PLAIN):
+            return File(f"{name}.gz", await _packed(plain, pieces, min(limit, _MAX_PACKED)))
+    return File(name, plain.getvalue())
+
+
+async def _packed(start: BytesIO, rest: AsyncIterator[bytes], limit: int) -> bytes:
+    packed = BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=_COMPRESSION) as packer:
+        with start:
+            await asyncio.to_thread(packer.write, start.getvalue())
+        async for piece in rest:
+            await asyncio.to_thread(packer.write, piece)
+            if packed.tell() > limit:
+                break
+    if packed.tell() > limit:
+        raise Refusal(f"Even compressed, this campaign is over the upload limit of {limit / 2**20:.0f} MiB here.")
+    return packed.getvalue()

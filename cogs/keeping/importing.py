@@ -1,11 +1,15 @@
 """/campaign import: a new campaign from an export, whole or not at all."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from functools import partial
-from typing import Annotated
+from tempfile import TemporaryFile
+from typing import IO, Annotated
 
+import aiohttp
 import discord
+from msgspec import json
 
 from bot.actions.access import Access
 from bot.actions.act import Act
@@ -17,7 +21,7 @@ from bot.messages.wire import NetworkError
 from cogs.keeping.acting import carry_on
 from cogs.keeping.retention import finish_erasing
 from cogs.table.campaign import campaign, free_channel, permission_gaps
-from data import exports
+from data import exports, imports, quota
 from data.commits import commit_of
 from data.database import StorageError
 from data.slices import Staging
@@ -25,7 +29,6 @@ from rules.core.journal import Entry, Event
 from rules.core.ledger import Change
 from rules.core.records import Record
 from rules.core.refusal import Refusal
-from rules.memory import vetting
 from rules.memory.moving import rebound, rebound_entry, woken
 from rules.table.campaign import Gm
 from rules.table.cast import party
@@ -37,24 +40,15 @@ async def import_(act: Act, file: Annotated[discord.Attachment, Upload("A file f
     """Start a campaign in this channel from an export, with you as its only GM."""
     _, home = await free_channel(act)
     if file.size > exports.MAX_BYTES:
-        raise Refusal(exports.TOO_LARGE)
+        raise Refusal(imports.TOO_LARGE)
     return Later(partial(_imported, act, file, home))
 
 
 async def _imported(act: Act, file: discord.Attachment, home: str) -> Card:
-    try:
-        content = await file.read()
-    except NetworkError:
-        raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None
     staging = Staging(act.bot.database, act.campaign_id)
     try:
         async with act.bot.campaigns.long_job:
-            export = await asyncio.to_thread(exports.opened, content)
-            records = await _vetted_records(export)
-            async for entries in _vetted_journal(export):
-                await staging.add(rebound_entry(entry, str(act.origin.guild), home) for entry in entries)
-            await staging.finish()
-            await _open(act, records, len(export.journal))
+            await _open(act, *await _staged(act, file, home, staging))
     except Exception:
         if await staging.abandon():
             await finish_erasing(act.bot)
@@ -67,21 +61,44 @@ async def _imported(act: Act, file: discord.Attachment, home: str) -> Card:
     return Card(lines=lines, colour=Colour.GOOD)
 
 
-async def _vetted_records(export: exports.Export) -> list[Record]:
-    records = [record async for batch in exports.read_records(export) for record in batch]
-    if fault := await asyncio.to_thread(next, vetting.campaign_faults(records, len(export.journal)), None):
-        raise exports.unsound("its records", fault)
-    return records
+async def _staged(act: Act, file: discord.Attachment, home: str, staging: Staging) -> tuple[list[Record], int]:
+    """Store a file's journal, and return its records and the number of its last entry."""
+    guild, database = str(act.origin.guild), act.bot.database
+    try:
+        with TemporaryFile(dir=database.path.parent) as upload:  # The usual folder for these is often in memory.
+            await _download(act, file, upload)
+            export = await asyncio.to_thread(imports.opened, upload)
+            records = await imports.read_records(export)
+            used, record_bytes = await quota.used_by(database, guild), len(json.encode(records))
+            async for entries in imports.read_journal(export):
+                await staging.add(rebound_entry(entry, guild, home) for entry in entries)
+                quota.check_fits(used, record_bytes + staging.size)
+    except OSError as error:
+        raise Refusal(
+            "I couldn't save that file to my disk, so nothing was changed. "
+            f"Tell whoever hosts me: fault {report(error, 'saving an import')}."
+        ) from None
+    await staging.finish()
+    return records, export.last_entry
 
 
-async def _vetted_journal(export: exports.Export) -> AsyncIterator[list[Entry[Record]]]:
-    number = 0
-    async for entries in exports.read_journal(export):
-        for entry in entries:
-            number += 1
-            for fault in vetting.entry_faults(entry, number, len(export.journal)):
-                raise exports.unsound(f"journal entry {number}", fault)
-        yield entries
+async def _download(act: Act, file: discord.Attachment, into: IO[bytes]) -> None:
+    """discord.py reads a file whole, which takes twice its size in memory."""
+    async with aclosing(_pieces(act, file)) as pieces:
+        async for piece in pieces:
+            into.write(piece)
+
+
+async def _pieces(act: Act, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
+    try:
+        if not act.bot.express:  # A simulated Discord, which only discord.py can reach.
+            yield await file.read()
+            return
+        async with aiohttp.ClientSession(raise_for_status=True) as session, session.get(file.url) as response:
+            async for piece in response.content.iter_any():
+                yield piece
+    except NetworkError:
+        raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None
 
 
 async def _open(act: Act, records: list[Record], last_entry: int) -> None:

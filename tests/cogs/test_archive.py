@@ -1,5 +1,7 @@
 import discord
+import pytest
 
+from data import exports
 from rules.table.campaign import Campaign
 from tests.support.keeping import TABLES, elsewhere, on_disk, play, posts_in, rows
 from tests.support.table import DAY, HOUR
@@ -112,3 +114,11 @@ async def test_a_full_server_can_still_restore(table, monkeypatch):
     monkeypatch.setattr("rules.table.campaign.MAX_CAMPAIGNS", 1)
     await table.gm.does("campaign archive")
     assert "Restored" in await table.gm("campaign restore")
+
+
+@pytest.mark.parametrize("limit", ["MAX_ENTRIES", "MAX_RECORDS", "MAX_BYTES", "MAX_RECORD_BYTES", "MAX_ITEM_BYTES"])
+async def test_the_gm_is_warned_before_deleting_what_no_export_could_bring_back(table, monkeypatch, limit):
+    assert "could not bring it back" not in await table.gm.refused("campaign delete")
+    monkeypatch.setattr(exports, limit, 3)
+    assert "An export could not bring it back, because it has more than" in await table.gm.refused("campaign delete")
+    assert "too large to import again" in await table.gm("campaign export")

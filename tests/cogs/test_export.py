@@ -25,11 +25,25 @@ async def test_only_a_gm_exports(table, kind):
 
 
 @pytest.mark.parametrize("setting_now", ["hidden", "open"])
-async def test_the_table_is_told_of_an_export_if_its_dice_are_or_were_hidden(table, setting_now):
+async def test_the_gm_is_asked_and_the_table_told_of_an_export_if_its_dice_are_or_were_hidden(table, setting_now):
     await table.gm.does("campaign settings", dice="hidden")
     await table.gm("campaign settings", dice=setting_now)
-    assert "the table has been told" in await table.gm("campaign export")
+    posts = len(table.posts)
+    question = await table.gm.refused("campaign export")
+    assert not question.messages[0].attachments
+    assert len(table.posts) == posts
+    reply = await table.gm.press(question, "Export and tell")
+    assert reply.private
+    assert "the table has been told" in reply
+    assert json.loads(await download(reply))["version"] == 1
     assert "gm exported the campaign, with every hidden die in it" in table.posts[-1]
+
+
+async def test_a_secret_roll_does_not_bring_on_the_question(table):
+    await table.ana("roll", dice="d20", secret=True)
+    reply = await table.gm("campaign export")
+    assert reply.messages[0].attachments
+    assert "the table has been told" in reply
 
 
 async def test_a_note_cannot_pass_for_hidden_dice(table):

@@ -6,7 +6,7 @@ from typing import get_type_hints
 
 import pytest
 
-from data import exports
+from data import exports, quota
 from data.slices import Staging
 from rules.core.fields import PlaceId
 from rules.core.records import Record
@@ -152,7 +152,7 @@ async def test_a_file_that_is_not_a_whole_export_is_refused_with_the_cause(table
         (export | {"version": 2, "records": {}}, "newer version"),
         (export | {"journal": [0] * 1000}, "journal entries"),
         (b'{"journal":' + b"[" * 1_500_000, "too deeply"),
-        (content.replace(b"},\n", b"}\n", 1), "not valid JSON"),
+        (content.replace(b"},\n", b"}\n", 1), "comma, quote or bracket near line 4"),
         (b"// My campaign\n" + content, "not valid JSON"),
         (content.decode().encode("utf-16"), "UTF-8"),
         (content.decode().encode("cp1252", "replace"), "UTF-8"),
@@ -172,19 +172,37 @@ async def test_a_file_past_a_stated_limit_is_refused(table, content, monkeypatch
 async def test_an_export_that_breaks_a_rule_is_refused_with_the_cause(table, content):
     crowd = [{"record": "Character", "id": 1 + n, "name": f"P{n}", "player": None} for n in range(500)]
     cases = [
-        (lambda e: first(e, "Chain").update(heat=4), "<= 3 - at $.heat"),
-        (lambda e: first(e, "Chain").update(colour="red"), "unknown field colour"),
-        (lambda e: first(e, "Chain").update(record="Rope"), "Rope"),
-        (lambda e: first(e, "Npc").update(name=" "), "length >= 1"),
-        (lambda e: first(e, "Npc").update(name="ANA"), "share a name"),
+        (lambda e: first(e, "Chain").update(heat=4), "the Chain of Ana and Bo: its “heat” is too high: the most is 3"),
+        (lambda e: first(e, "Chain").update(colour="red"), "it has a field that I don't know, “colour”"),
+        (lambda e: first(e, "Chain").update(record="Rope"), "its “record” cannot be “Rope”"),
+        (lambda e: first(e, "Chain").update(tightness="snug"), "its “tightness” cannot be “snug”"),
+        (lambda e: first(e, "Chain").update(heat=-1), "its “heat” is too low: the least is 0"),
+        (lambda e: first(e, "Chain").update(heat="warm"), "its “heat” must be a whole number"),
+        (lambda e: first(e, "Npc").pop("name"), "the NPC: it lacks the field “name”"),
+        (lambda e: first(e, "Npc").update(name="Z" * 81), "Z…”: its “name” is too long: the limit is 80 characters"),
+        (lambda e: first(e, "Character").update(player="ana"), "Character “Ana”: its “player” must be a Discord id"),
+        (lambda e: first(e, "Roll").update(at="noon"), "Roll of Ana: its “at” must be a date and time with its zone"),
+        (lambda e: first(e, "Roll")["results"][0].update(faces=[]), "its “results 1 › faces” has too few items"),
+        (lambda e: first(e, "Npc").update(name=" "), "its “name” is empty"),
+        (lambda e: first(e, "Npc").update(name="ANA"), "the NPC “ANA”: they share a name with Ana"),
         (lambda e: first(e, "Roll").update(kept=2), "not one of its roll's"),
+        (lambda e: first(e, "Roll").update(kept=2), "the Roll of Ana: "),
         (lambda e: first(e, "Roll").update(at="9999-12-31T00:00:00Z"), "date is out of range"),
         (lambda e: e["records"].remove(first(e, "Npc")), "not in the cast"),
         (lambda e: e["records"].remove(first(e, "Session")), "missing"),
         (lambda e: e["records"].append(first(e, "Chain")), "twice"),
         (lambda e: e["records"].append({"record": "Npc", "id": 99_001, "name": "Z"}), "not given out"),
         (lambda e: e["records"].extend(crowd), "up to 500 characters"),
-        (lambda e: e["journal"].pop(2), "entry 3: it is numbered 4"),
+        (lambda e: e["journal"][2].update(number=2), "place 3 of the journal: it is numbered 2 and follows 2"),
+        (lambda e: e["journal"][2].pop("number"), "place 3 of the journal: it lacks the field “number”"),
+        (lambda e: e["journal"][-1].update(number=10**12), "its number must be from 1 to"),
+        (lambda e: e["journal"][-1].update(number=10**30), "its number must be from 1 to"),
+        (lambda e: e["journal"][-1].update(number=999, undoes=[500]), "does not come before"),
+        (lambda e: e["journal"][-1].update(interaction="1" * 21), "interaction"),
+        (lambda e: e["journal"][-1].update(undoes=[1] * 1001), "1,001 undone entries"),
+        (lambda e: e["journal"][-1].update(events=[{"sentence": "x"}] * 101, changes=[]), "101 events, and the limit"),
+        (lambda e: e["journal"][-1]["events"][0].update(throws=[{"sides": 6, "faces": [1] * 3000}]), "3,000 dice"),
+        (lambda e: e["journal"][-1]["events"][0].update(quotes=dict.fromkeys("abcdefghijklm", "")), "in one event"),
         (lambda e: e["journal"][-1].update(undoes=[99]), "does not come before"),
         (lambda e: e["journal"][-1].update(changes=[{}]), "changes is empty"),
         (lambda e: e["journal"][-1].update(interaction="1,2"), "interaction"),
@@ -241,3 +259,49 @@ async def test_imported_play_can_be_undone_but_not_its_old_gms_or_channels(table
     assert len(ledger.all(Character)) < 3
     assert [gm.user for gm in ledger.all(Gm)] == [str(table.bo.id)]
     assert ledger.all(Link) == (Link(str(table.channel.id)),)
+
+
+async def test_a_journal_with_gaps_of_millions_imports_plays_on_and_exports(table, content):
+    export = json.loads(content)
+    export["journal"][-1]["number"] = last = 2 * 10**9
+    export["records"].append({"record": "Npc", "id": last * 1000 + 1, "name": "Latecomer"})
+    assert "Imported" in await imported(table.gm, export)
+    await table.ana.does("contact add", npc="Latecomer")
+    await table.ana.does("undo")
+    numbers = [entry["number"] for entry in json.loads(await exported(table))["journal"]]
+    assert numbers == [*(entry["number"] for entry in export["journal"]), last + 1, last + 2, last + 3]
+    assert "~~**Ana** gained **Latecomer**" in (await exported(table, format="chronicle")).decode()
+    assert "could not bring it back" not in await table.gm("campaign delete")
+
+
+async def test_the_largest_roll_that_a_table_can_make_still_imports(table):
+    for number in range(20):
+        await table.gm.does("npc add", name=f"N{number}")
+    export = json.loads(await exported(table))
+    npcs = [record["id"] for record in export["records"] if record["record"] == "Npc"]
+    for pc in range(1, 401):  # With more, the entry passes 2 MB.
+        export["records"].append({"record": "Character", "id": pc, "name": f"P{pc}", "player": None})
+        ties = ({"pc": pc, "npc": npc, "type": "positive", "score": 1, "order": npc} for npc in npcs[:16])
+        export["records"] += ({"record": "Relationship"} | tie for tie in ties)
+    table.env.settle_timeout = 60
+    elsewhere(table)
+    assert "Imported" in await imported(table.gm, export)
+    await table.gm.does("roll-relationships")
+    content = await exported(table)
+    assert len(json.loads(content)["journal"][-1]["events"]) == 400 * 16
+    elsewhere(table)
+    assert "Imported" in await imported(table.gm, content)
+
+
+async def test_a_full_server_takes_no_import_and_no_new_campaign_but_plays_on(table, content, monkeypatch):
+    await imported(table.gm, content)
+    used, played = await quota.used_by(table.database, str(table.guild.id)), table.channel
+    assert len(content) * 0.8 < used < len(content) * 2
+    table.channel = table.guild.create_text_channel("spare")
+    monkeypatch.setattr(quota, "MAX_SERVER_BYTES", used + 100)
+    assert "no room for that campaign" in await refusal(table, content)
+    monkeypatch.setattr(quota, "MAX_SERVER_BYTES", used)
+    assert "no room for that campaign" in await table.gm.refused("campaign create", name="More")
+    await table.ana.does("chain heat", target="Bo", where=played)
+    elsewhere(table)
+    await table.gm.does("campaign create", name="More")

@@ -1,6 +1,7 @@
 """A disk that stops taking writes, made by lowering the largest file that the bot's process may write."""
 
 import asyncio
+import json
 import sqlite3
 from contextlib import closing, contextmanager
 
@@ -48,6 +49,24 @@ async def test_actions_are_refused_in_private_while_reads_go_on_and_no_restart_i
     assert "is new" in (await table.does(table.ana, "relationship add", npc="Mirabel", type="negative")).text
     await discord.kill()
     Audit(discord).check()
+
+
+@needs_rlimit
+@pytest.mark.parametrize("dice", ["open", "hidden"])
+async def test_a_campaign_can_be_exported_and_an_import_is_refused(table, dice):
+    await table.ask(table.gm, "campaign settings", dice=dice)
+    empty = table.discord.guild("elsewhere").channel("table")
+    await caught_up(table.discord)
+    with bad_disk(table.discord):
+        reply = await table.ask(table.gm, "campaign export")
+        if dice == "hidden":
+            reply = await table.press(table.gm, reply, "Export and tell")
+        [file] = reply.messages[-1].files
+        assert json.loads(file.content)["journal"]
+        assert len(table.posts("exported the campaign")) == (dice == "hidden")
+        assert (await table.ask(table.gm, "campaign export", format="chronicle")).messages[-1].files
+        table.channel = empty
+        assert "couldn't save that file to my disk" in (await table.ask(table.gm, "campaign import", file=file)).text
 
 
 @needs_rlimit

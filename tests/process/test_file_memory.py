@@ -1,0 +1,115 @@
+"""No file grows the real process by more than 150 MiB, whatever is then done with it. Run with -s for the figures."""
+
+import gzip
+import json
+import re
+import sys
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+
+from tests.loopback import Upload
+from tests.loopback.table import Table
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads a process's peak memory from /proc")
+
+MOST_MIB = 150
+FULL = 97_000_000
+WIDE = "🎲" + "a" * 299  # One emoji makes Python store every letter in four bytes.
+
+
+def compact(value):
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def filled(export, fields, most=199_000):
+    """An export whose journal goes on to the limit, with entries that have these fields."""
+    start = len(export["journal"]) + 1
+    model = export["journal"][-1] | {"changes": []} | fields
+    rest = compact({key: value for key, value in model.items() if key != "number"})[1:]
+    more = (b',{"number":%d,%b' % (number, rest) for number in count(start))
+    head = compact(export).removesuffix(b"]}")
+    return b"".join([head, *islice(more, min(most, (FULL - len(head)) // (len(rest) + 20))), b"]}"])
+
+
+def changes(how_many):
+    return [{"after": {"record": "Downtime", "number": 1}}] + [
+        {"after": {"record": "Npc", "id": n, "name": "x"}} for n in range(1, how_many)
+    ]
+
+
+def pairs(export):
+    """Each event names others, so each adds many rows to the journal's index."""
+    ids = count(1)
+    casts = ({slot: {"id": next(ids), "name": "x"} for slot in "abcdefgh"} for _ in count())
+    for number in range(10**6, 10**6 + 1100):
+        events = [{"sentence": "$a", "cast": cast} for cast in islice(casts, 12)]
+        export["journal"].append(export["journal"][-1] | {"number": number, "events": events, "changes": []})
+    return compact(export)
+
+
+def records(export):
+    pc = next(record["id"] for record in export["records"] if record["record"] == "Character")
+    result = {"npc": {"id": 1, "name": "x"}, "type": "positive", "faces": [1], "note": WIDE}
+    roll = {"record": "Roll", "session": 1, "pc": pc, "player": None, "at": "2027-01-02T00:00:00Z"}
+    session = next(record for record in export["records"] if record["record"] == "Session")
+    session["number"] = 2000
+    export["records"] += (roll | {"session": n, "results": [result] * 20} for n in range(1, 1540))
+    return compact(export)
+
+
+QUOTING = {"sentence": "$a $b " * 6, "quotes": {"a": WIDE, "b": "&" * 300}}
+SHAPES = {
+    "many entries": (lambda e: filled(e, {"events": [{"sentence": "x" * 230}]}), "Imported"),
+    "many events": (lambda e: filled(e, {"events": [{"sentence": "x"}] * 120_000}), "120,000 events"),
+    "most events": (lambda e: filled(e, {"events": [{"sentence": "x"}] * 12_000, "changes": changes(500)}, 60), "Imp"),
+    "most changes": (lambda e: filled(e, {"changes": changes(4000), "events": [QUOTING] * 2600}), "Imported"),
+    "empty changes": (lambda e: filled(e, {"action": "\n", "changes": [{}] * 600_000}), "600,000 changes"),
+    "tiny entries": (lambda e: compact(e).removesuffix(b"]}") + b",{}" * 30_000_000 + b"]}", "too many journal"),
+    "many pairs": (pairs, "Imported"),
+    "wide records": (records, "Imported"),
+}
+
+
+def mebibytes(discord, figure):
+    return int(re.search(rf"{figure}:\s*(\d+)", Path(f"/proc/{discord.process.pid}/status").read_text())[1]) / 1024
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+async def test_no_file_grows_the_process_by_much(discord, shape):
+    table, empty = Table(discord), Table(discord)
+    await discord.start()
+    await table.seat()
+    [file] = (await table.ask(table.gm, "campaign export")).messages[-1].files
+    export = json.loads(file.content)
+    make, answer = SHAPES[shape]
+    content = make(export)
+    upload = Upload("big.json", content if shape == "many entries" else gzip.compress(content, 1))
+    before = mebibytes(discord, "VmRSS")
+
+    def check(step):
+        grown = mebibytes(discord, "VmHWM") - before
+        print(f"{shape}, {step}: at most {grown:.0f} MiB more so far")
+        assert grown < MOST_MIB, step
+
+    reply = await empty.ask(empty.gm, "campaign import", file=upload)
+    assert answer in reply.text
+    check("import")
+    if "Imported" not in reply.text:
+        return
+    for options in ({}, {"format": "chronicle"}):
+        assert (await empty.ask(empty.gm, "campaign export", **options)).messages[-1].files
+        check(options.get("format", "export"))
+    await discord.complete(empty.gm, empty.channel, "undo", "change")
+    check("undo's suggestions")
+    for command in ("history", "prep"):
+        assert "went wrong" not in (await empty.ask(empty.gm, command)).text
+        check(command)
+    await discord.kill()
+    await discord.start()
+    assert "session" in (await empty.ask(empty.gm, "campaign info")).text.lower()
+    check("loading")
+    question = await table.ask(table.cy, "forget-me")
+    assert "forgotten you in 2" in (await table.press(table.cy, question, "Forget")).text
+    check("forget-me")
