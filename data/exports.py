@@ -1,6 +1,7 @@
 """The export file: its format, its limits, and writing it. docs/export.md describes it, and imports.py reads it."""
 
 from collections.abc import AsyncIterator, Iterable
+from itertools import islice
 
 from msgspec import json
 
@@ -18,6 +19,7 @@ MAX_RECORDS = 50_000
 MAX_RECORD_BYTES = 12 * MB  # Of them all. Unlike the journal, they are held in memory.
 MAX_ENTRIES = 200_000
 
+_RECORDS_A_PIECE = 200
 _HEAD = f'{{"format":"{FORMAT}","version":{VERSION},\n"records":[\n'.encode()
 _MIDDLE = b'\n],\n"journal":['
 _END = b"\n]}\n"
@@ -28,10 +30,15 @@ async def written(
     database: Database, campaign: int, records: Iterable[Record], last_entry: int
 ) -> AsyncIterator[bytes]:
     """An export in pieces, with a record or an entry on each line."""
-    yield _HEAD + _SEPARATOR.join(map(json.encode, records)) + _MIDDLE
+    yield _HEAD
+    lines, separator = map(json.encode, records), b""
+    while some := _SEPARATOR.join(islice(lines, _RECORDS_A_PIECE)):
+        yield separator + some
+        separator = _SEPARATOR
+    yield _MIDDLE
     separator = b"\n"
-    async for lines in slices.bodies(database, campaign, 0, last_entry):
-        yield separator + lines.replace(b"\n", _SEPARATOR)
+    async for some in slices.bodies(database, campaign, 0, last_entry):
+        yield separator + some.replace(b"\n", _SEPARATOR)
         separator = _SEPARATOR
     yield _END
 

@@ -12,8 +12,11 @@ from data.database import Database
 from rules.core.journal import Entry
 from rules.core.ledger import Ledger
 from rules.core.records import Record
+from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign, Gm, Player
 from rules.table.cast import Character, Npc
+
+MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can tell fifty times its own size.
 
 
 async def chronicle(
@@ -21,13 +24,15 @@ async def chronicle(
 ) -> AsyncIterator[bytes]:
     """What one GM may read, in pieces."""
     yield _encoded(_cast(ledger))
-    lines, size = [], 0
+    lines, size, pieces = [], 0, 0
     async for line in _story(database, campaign, ledger, last_entry, gm):
         lines.append(line)
         size += len(line)
         if size >= slices.BYTES_A_SLICE:
             yield _encoded(lines)
-            lines, size = [], 0
+            lines, size, pieces = [], 0, pieces + 1
+            if pieces * slices.BYTES_A_SLICE >= MAX_LETTERS:
+                raise Refusal(f"This chronicle would be over {MAX_LETTERS:,} letters long. Export it as JSON instead.")
             await slices.give_way()
     yield _encoded(lines)
 

@@ -4,6 +4,7 @@ import json
 import discord
 import pytest
 
+from data import slices
 from tests.support.keeping import download, elsewhere, exported, imported, lengthened, play
 
 
@@ -109,3 +110,10 @@ async def test_the_chronicle_strikes_out_what_was_undone(table):
     assert (
         "- ~~**Ana** gained **Mags** as a neutral contact.~~\n" in (await exported(table, format="chronicle")).decode()
     )
+
+
+async def test_a_chronicle_of_absurd_length_is_refused(table, monkeypatch):
+    await play(table)
+    monkeypatch.setattr(slices, "BYTES_A_SLICE", 100)
+    monkeypatch.setattr("cogs.keeping.chronicle.MAX_LETTERS", 200)
+    assert "over 200 letters" in await table.gm("campaign export", format="chronicle")

@@ -274,19 +274,20 @@ async def test_a_journal_with_gaps_of_millions_imports_plays_on_and_exports(tabl
     assert "could not bring it back" not in await table.gm("campaign delete")
 
 
-async def test_the_largest_roll_that_a_table_can_make_still_imports(table):
+async def test_a_roll_for_hundreds_of_characters_still_imports(table):
     for number in range(20):
         await table.gm.does("npc add", name=f"N{number}")
     export = json.loads(await exported(table))
     npcs = [record["id"] for record in export["records"] if record["record"] == "Npc"]
-    for pc in range(1, 401):  # With more, the entry passes 2 MB.
-        export["records"].append({"record": "Character", "id": pc, "name": f"P{pc}", "player": None})
+    for pc in range(1, 401):
+        export["records"].append({"record": "Character", "id": pc, "name": f"P{pc}", "player": str(pc)})
+        export["records"].append({"record": "Player", "user": str(pc), "name": f"p{pc}"})
         ties = ({"pc": pc, "npc": npc, "type": "positive", "score": 1, "order": npc} for npc in npcs[:16])
         export["records"] += ({"record": "Relationship"} | tie for tie in ties)
     table.env.settle_timeout = 60
     elsewhere(table)
     assert "Imported" in await imported(table.gm, export)
-    await table.gm.does("roll-relationships")
+    await table.gm.does("roll-relationships", everyone=True)
     content = await exported(table)
     assert len(json.loads(content)["journal"][-1]["events"]) == 400 * 16
     elsewhere(table)

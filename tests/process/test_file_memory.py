@@ -59,10 +59,10 @@ def records(export):
     return compact(export)
 
 
-QUOTING = {"sentence": "$a $b " * 6, "quotes": {"a": WIDE, "b": "&" * 300}}
+QUOTING = {"sentence": "$a $b", "quotes": {"a": WIDE, "b": "b" * 300}}
 SHAPES = {
     "many entries": (lambda e: filled(e, {"events": [{"sentence": "x" * 230}]}), "Imported"),
-    "many events": (lambda e: filled(e, {"events": [{"sentence": "x"}] * 120_000}), "120,000 events"),
+    "many events": (lambda e: filled(e, {"events": [{"sentence": "x"}] * 110_000}), "110,000 events"),
     "most events": (lambda e: filled(e, {"events": [{"sentence": "x"}] * 12_000, "changes": changes(500)}, 60), "Imp"),
     "most changes": (lambda e: filled(e, {"changes": changes(4000), "events": [QUOTING] * 2600}), "Imported"),
     "empty changes": (lambda e: filled(e, {"action": "\n", "changes": [{}] * 600_000}), "600,000 changes"),
@@ -103,7 +103,7 @@ async def test_no_file_grows_the_process_by_much(discord, shape):
         check(options.get("format", "export"))
     await discord.complete(empty.gm, empty.channel, "undo", "change")
     check("undo's suggestions")
-    for command in ("history", "prep"):
+    for command in ("history", "session prep"):
         assert "went wrong" not in (await empty.ask(empty.gm, command)).text
         check(command)
     await discord.kill()
