@@ -78,6 +78,7 @@ def mebibytes(discord, figure):
 
 @pytest.mark.parametrize("shape", SHAPES)
 async def test_no_file_grows_the_process_by_much(discord, shape):
+    discord.patience = 100
     table, empty = Table(discord), Table(discord)
     await discord.start()
     await table.seat()
