@@ -8,6 +8,7 @@ from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
 from cogs.bonds import changing, coercion, declaring, turns, using  # noqa: F401  (Each adds to /bond.)
 from cogs.bonds.cards import objective_line, request_line, whose
+from cogs.bonds.guards import GUARDS
 from cogs.bonds.listing import held_by
 from cogs.bonds.meters import form_button, meter, meters_of
 from cogs.bonds.objectives import milestone, objective
@@ -25,6 +26,7 @@ class Bonds(Mechanic):
     title = "Bonds"
     emoji = "🧭"
     slash = (meter, bond, objective)
+    guards = GUARDS
     primer = (
         "You have five slots: Favourite, Guru, Mentor, Protégé and Responsibility. Each holds a one-way bond.",
         "Start with `/meter set`, then `/bond declare` up to three. A GM runs a go-round with `/bond turns`.",

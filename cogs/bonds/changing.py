@@ -24,17 +24,21 @@ Reason = Annotated[str, Text("What happened")]
 def _changed(act: Act, pc: Character, target: Figure, after: Bond, verb: str, reason: str) -> Card:
     before = act.ledger.get(Bond, *after.key)
     act.put(after)
-    words = f"$pc {verb} the bond with $target: {before.value}% → {after.value}%." + " $reason" * bool(reason)
+    words = f"$pc {verb} the bond with $target: {before.value}% → {after.value}%." + (" $reason" if reason else "")
     act.record(words, pc=pc, target=target, reason=reason)
     lines = [f"The bond is **{verb}**.", *quoted(reason), gauge(before.value, after.value)]
-    controls = [
-        action.button(label, character=pc.id, target=target.id)
-        for label, action in ((f"Nourish +{STEP}", nourish), (f"Neglect −{STEP}", neglect), (f"Abuse −{STEP}", abuse))
-    ]
     if after.value == 0:
         lines.append("Nothing is left of it. End it, or try to mend it?")
-        controls[1:] = [_end_button(after)]
-    return Card(title(act, after), lines, controls, Colour.GOOD if after.value > before.value else Colour.BAD)
+    colour = Colour.GOOD if after.value > before.value else Colour.BAD
+    return Card(title(act, after), lines, change_buttons(after), colour)
+
+
+def change_buttons(held: Bond) -> list[Button]:
+    which = {"character": held.pc, "target": held.target}
+    up = nourish.button(f"Nourish +{STEP}", **which)
+    if held.value == 0:
+        return [up, _end_button(held)]
+    return [up, neglect.button(f"Neglect −{STEP}", **which), abuse.button(f"Abuse −{STEP}", **which)]
 
 
 def _weaken(act: Act, pc: Character, target: Figure, amount: int, verb: str, reason: str) -> Card:
@@ -94,7 +98,9 @@ def end_spent(act: Act, character: Playing, target: Bonded) -> Card:
 def _end(act: Act, pc: Character, target: Figure) -> Card:
     ended = act.ledger.get(Bond, pc.id, target.id)
     act.drop(ended)
+    told = act.tell(f"$pc ended the {ended.slot} bond with $target, at {ended.value}%.", pc=pc, target=target)
+    lines = [told, "The slot is free."]
     if unanswered := act.ledger.find(Coercion, *ended.key):
         act.drop(unanswered)
-    told = act.tell(f"$pc ended the {ended.slot} bond with $target, at {ended.value}%.", pc=pc, target=target)
-    return Card(lines=[told, "The slot is free."], colour=Colour.QUIET)
+        lines.append("The coercion that waited for an answer ends with it.")
+    return Card(lines=lines, colour=Colour.QUIET)

@@ -15,7 +15,7 @@ from cogs.bonds.cards import gms, quoted, whose
 from cogs.bonds.changing import abuse
 from cogs.bonds.options import Bonded, bond
 from cogs.bonds.using import RolledD100, Shift, roll_on
-from rules.bonds.checks import BASE_RANK, MAX_RANK, Coercion
+from rules.bonds.checks import BASE_RANK, MAX_RANK, Coercion, open_coercion
 from rules.bonds.slots import Bond
 from rules.core.refusal import Refusal
 from rules.table.cast import Character, Figure, figure
@@ -32,8 +32,10 @@ def coerce(
 ) -> Card:
     """Lean on a bond. If it works, they comply or face a stress check."""
     held = act.ledger.get(Bond, character.id, target.id)
+    if earlier := act.ledger.find(Coercion, *held.key):
+        _ask_before_replacing(act, earlier)
     result, outcome, card = roll_on(act, held, shift, rolled)
-    words = f"$pc tried to coerce $target: {outcome}." + " $demand" * bool(demand)
+    words = f"$pc tried to coerce $target: {outcome}." + (" $demand" if demand else "")
     act.record(words, pc=character, target=target, demand=demand)
     card.title = f"{character.name} coerces {target.name}"
     card.lines = [*quoted(demand), f"Leaning on {whose(act, held)}", *card.lines]
@@ -41,6 +43,16 @@ def coerce(
         return _with_choice(act, card, act.put(Coercion(act.new_id(), character.id, target.id, demand)))
     card.lines = [*card.lines, f"{bold(target.name)} is unmoved."]
     return card
+
+
+def _ask_before_replacing(act: Act, earlier: Coercion) -> None:
+    demand = f": “{earlier.demand}”" if earlier.demand else ""
+    act.confirm(
+        f"{act.name(earlier.target)} has yet to answer {act.name(earlier.pc)}'s rank {earlier.rank} coercion{demand}. "
+        "If a new one works, it replaces that one.",
+        "Coerce again",
+        recall.button("See the one that waits", coercion=earlier.id),
+    )
 
 
 def _choices(coercion: Coercion) -> list[Button]:
@@ -64,17 +76,21 @@ def _with_choice(act: Act, card: Card, coercion: Coercion) -> Card:
 
 
 def _unanswered(act: Act, wanted: int) -> tuple[Coercion, Character, Figure]:
-    for coercion in act.ledger.all(Coercion):
-        if coercion.id == wanted and (target := figure(act.ledger, coercion.target)):
-            return coercion, act.ledger.get(Character, coercion.pc), target
+    if (coercion := open_coercion(act.ledger, wanted)) and (target := figure(act.ledger, coercion.target)):
+        return coercion, act.ledger.get(Character, coercion.pc), target
     raise Refusal("That coercion has been answered, or overtaken by events.")
 
 
 @control("bond.choice", Access.TABLE)
 def recall(act: Act, coercion: int) -> Card:
     """The choice again, for when its post has scrolled away."""
-    pressed, pc, target = _unanswered(act, coercion)
-    return _with_choice(act, Card(f"{pc.name} coerces {target.name}", quoted(pressed.demand)), pressed)
+    pressed, _, _ = _unanswered(act, coercion)
+    return coercion_card(act, pressed)
+
+
+def coercion_card(act: Act, coercion: Coercion) -> Card:
+    title = f"{act.name(coercion.pc)} coerces {act.name(coercion.target)}"
+    return _with_choice(act, Card(title, quoted(coercion.demand)), coercion)
 
 
 @control("bond.ranks", Access.GM)

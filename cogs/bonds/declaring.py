@@ -20,13 +20,11 @@ from rules.table.creation import creation_entered, in_creation
 
 def check_offering_others(act: Act, pc: Character, slot: Slot, target: Figure) -> None:
     """Refuse a taken slot or target with buttons that keep the rest of what was typed."""
-    # Not act.again: a refusal takes back a new NPC, so the target has to stay as it was typed.
-    typed = act.call.options | {"character": pc.id}
-    untargeted = {name: value for name, value in typed.items() if name != "target"}
+    untargeted = {name: value for name, value in act.again().options.items() if name != "target"}
     with offering(Button("Pick someone else", Call(act.call.action, untargeted, once=True))):
         check_target(act, pc.id, target.id)
     others = [each for each in slots.free_slots(act.ledger, pc.id) if each is not slot]
-    with offering(*(Button(f"As {each}", Call(act.call.action, typed | {"slot": each}, once=True)) for each in others)):
+    with offering(*(Button(f"As {each}", act.again(slot=each)).once() for each in others)):
         check_slot(act, pc.id, slot)
 
 
@@ -57,12 +55,30 @@ def declare_by_form(act: Act, character: Playing) -> Form:
 def start_bond(act: Act, made: Bond) -> Card:
     """Keep a bond whose slot and target have been checked."""
     act.put(made)
-    asked = (each for each in act.ledger.of(BondRequest, made.pc) if each.pc == made.pc)
-    act.drop(*(each for each in asked if each.slot is made.slot or each.target == made.target))
-    return Card(title(act, made), [*quoted(made.description), gauge(made.value, made.value)], colour=Colour.GOOD)
+    closed = slots.requests_closed_by(act.ledger, made)
+    act.drop(*closed)
+    lines = [*quoted(made.description), gauge(made.value, made.value)]
+    lines += (
+        f"That closes the request for {whose(act, each.bond)}." for each in closed if not each.is_granted_by(made)
+    )
+    return Card(title(act, made), lines, colour=Colour.GOOD)
+
+
+def _ask_before_replacing(act: Act, request: BondRequest) -> None:
+    if act.call.amends:  # The slip that this corrects has asked already.
+        return
+    act.confirm(
+        f"{act.name(request.pc)}'s request for {act.name(request.target)} as their {request.slot} "
+        f"still waits for a GM: “{request.description}”. This would replace it.",
+        "Replace it",
+        review.button("See the one that waits", request=request.id),
+    )
 
 
 def _declared(act: Act, pc: Character, target: Figure, made: Bond) -> Card:
+    for request in slots.requests_closed_by(act.ledger, made):
+        if not request.is_granted_by(made):
+            _ask_before_replacing(act, request)
     card = start_bond(act, made)
     words = f"$pc declared $target their {made.slot}, at {made.value}%: $description"
     act.record(words, pc=pc, target=target, description=made.description)
@@ -81,6 +97,8 @@ def _requested(act: Act, pc: Character, target: Figure, wanted: Bond) -> Card:
     earlier = act.ledger.find(BondRequest, pc.id, wanted.slot)
     if earlier and earlier.bond == wanted:
         raise Offer("That request is already waiting for a GM.", review.button("See it", request=earlier.id))
+    if earlier:
+        _ask_before_replacing(act, earlier)
     request = act.put(BondRequest(act.new_id(), pc.id, target.id, wanted.slot, wanted.description))
     words = f"$pc asked for $target as their {wanted.slot}: $description"
     act.record(words, pc=pc, target=target, description=wanted.description)
@@ -104,9 +122,8 @@ def _request_card(act: Act, request: BondRequest) -> Card:
 
 
 def _open_request(act: Act, wanted: int) -> BondRequest:
-    for request in act.ledger.all(BondRequest):
-        if request.id == wanted:
-            return request
+    if request := slots.open_request(act.ledger, wanted):
+        return request
     raise Refusal("That request has been answered, withdrawn or replaced. See `/bond list`.")
 
 

@@ -62,6 +62,10 @@ def _undecided(act: Act, pc: Character | None) -> list[Button]:
 @bond.command(Access.TABLE)
 def list_(act: Act, character: Looking = None) -> Card:
     """See your bonds. A GM sees the whole cabal's."""
+    return list_card(act, character)
+
+
+def list_card(act: Act, character: Character | None = None) -> Card:
     pc = character or (None if act.is_gm else active_character(act.ledger, act.user.id))
     card = _own(act, pc) if pc else _cabal(act)
     card.controls = [*card.controls, *choice_of(_undecided(act, pc), "Waiting for an answer")]

@@ -93,5 +93,9 @@ def fill_in(act: Act, character: Playing, answers: dict[str, str] | None = None)
 @meter.command(Access.TABLE)
 def show(act: Act, character: Watching) -> Card:
     """See a character's meters and abilities."""
+    return meters_card(act, character)
+
+
+def meters_card(act: Act, character: Character) -> Card:
     controls = [form_button(character)] if act.is_gm or character.player == act.user.id else []
     return Card(f"{character.name}'s meters", meters_of(act, character), controls, shareable=True)

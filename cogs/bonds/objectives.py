@@ -39,7 +39,7 @@ def _as_shown(act: Act, goal: int, score: int) -> Objective:
 
 
 def _tell(act: Act, goal: Objective, deed: str, detail: str = ".", *, words: str = "") -> str:
-    sentence = f"$user {deed} the objective to win $target as $pc's {goal.slot}{detail}" + " $words" * bool(words)
+    sentence = f"$user {deed} the objective to win $target as $pc's {goal.slot}{detail}" + (" $words" if words else "")
     pc, target = ends(act, goal.bond)
     return act.tell(sentence, user=act.user, pc=pc, target=target, words=words)
 
@@ -69,6 +69,10 @@ def start(act: Act, character: Playing, slot: AnySlot, target: NewTarget, descri
 @objective.command(Access.TABLE)
 def show(act: Act) -> Card:
     """See how far the cabal's objective has come."""
+    return objective_card(act)
+
+
+def objective_card(act: Act) -> Card:
     goal = _current(act)
     card = _card(act, goal, goal, quoted(goal.description))
     card.shareable = True
@@ -96,7 +100,8 @@ def _advance(act: Act, before: Objective, kind: Milestone, description: str = ""
     after = act.put(advanced(before, kind, faces))
     _tell(act, after, "advanced", f" ({kind} milestone): {before.score}% → {after.score}%.", words=description)
     roll = f"{kind.capitalize()} milestone: {dice(faces, D10)} +{kind.bonus} = **{sum(faces) + kind.bonus}**"
-    return _card(act, before, after, [*quoted(description), roll])
+    lapsed = ["The score has moved, so the request to complete it has lapsed."] if before.claimed else []
+    return _card(act, before, after, [*quoted(description), roll, *lapsed])
 
 
 @objective.command(Access.TABLE)

@@ -9,10 +9,12 @@ from bot.actions.lookup import MAX_LABEL, Among, KnownOrNew, Named, cast, playin
 from bot.actions.options import Option, Text, best_matches
 from bot.messages.cards import Call, Field, Form
 from bot.messages.text import listed
-from rules.bonds.slots import Slot, bonds_of, free_slots, has_room, slots_spelled
+from rules.bonds import MECHANIC
+from rules.bonds.slots import LATER_VALUE, Slot, bonds_of, free_slots, has_room, slots_spelled
 from rules.core.names import near_matches, part_matches, tidy
 from rules.core.refusal import Refusal
 from rules.table.cast import Character, Figure, figure
+from rules.table.creation import in_creation
 
 bond = Group("bond", "The five bonds that matter most to a character")
 
@@ -29,8 +31,8 @@ def _slot_label(slot: Slot) -> str:
     return f"{slot}: {MEANINGS[slot]}"
 
 
-def _slot_field(slots: Sequence[Slot]) -> Field:
-    return Field("slot", "What they are to you", choices=[_slot_label(slot) for slot in slots])
+def _slot_field(slots: Sequence[Slot], hint: str = "") -> Field:
+    return Field("slot", "What they are to you", hint=hint, choices=[_slot_label(slot) for slot in slots])
 
 
 class _SlotOption(Option):
@@ -98,8 +100,11 @@ def declaration_form(act: Act, pc: Character) -> Form:
     """Offers only the free slots, and refuses before anything has been typed if there is no room."""
     if not has_room(act.ledger, pc.id):
         raise Refusal(f"{pc.name} has no room for another bond. See `/bond list`.")
+    hint = (
+        "" if in_creation(act.ledger, pc.id, MECHANIC) else f"Creation is over, so this bond starts at {LATER_VALUE}%"
+    )
     fields = [
-        _slot_field(free_slots(act.ledger, pc.id)),
+        _slot_field(free_slots(act.ledger, pc.id), hint),
         _NEW_TARGET.field("target", str),
         _DESCRIPTION.field("description", str),
     ]

@@ -10,9 +10,12 @@ from bot.messages.cards import Card, Colour, Form
 from bot.messages.text import bold, names
 from cogs.bonds.cards import quoted
 from cogs.bonds.options import bond, declaration_form
+from rules.bonds import MECHANIC
+from rules.bonds.slots import LATER_VALUE
 from rules.bonds.turns import BondTurn, entrants, turns_of, waiting
 from rules.core.refusal import Refusal
 from rules.table.cast import Character
+from rules.table.creation import in_creation
 
 _ELEMENT = Text("The person, place or event that you are bringing into the story")
 
@@ -21,7 +24,7 @@ _ELEMENT = Text("The person, place or event that you are bringing into the story
 def turns(act: Act, element: Annotated[str | None, _ELEMENT] = None) -> Card:
     """Start a go-round, in which each player declares a bond (GM), or see whose turn it is."""
     if waiting(act.ledger) and not element:
-        return _turn_card(act)
+        return turn_card(act)
     if not act.is_gm:
         raise Refusal("Only a GM can start a go-round. You can use `/bond declare` without one.")
     return _begin(act, element or "")
@@ -42,10 +45,10 @@ def _begin(act: Act, element: str) -> Card:
     for pc in everyone:
         act.put(BondTurn(pc.id, go_round, element))
     act.record("$gm started a go-round of bonds" + (": $element" if element else "."), gm=act.user, element=element)
-    return _turn_card(act)
+    return turn_card(act)
 
 
-def _turn_card(act: Act) -> Card:
+def turn_card(act: Act) -> Card:
     """Whose turn it is. It pings them only as part of a public post."""
     if not (left := waiting(act.ledger)):
         lines = ["Everyone has had a turn."]
@@ -55,6 +58,10 @@ def _turn_card(act: Act) -> Card:
     lines = [*quoted(turn.element), f"It is {bold(pc.name)}'s turn: who matters to you, and how?"]
     if later:
         lines.append(f"Still to come: {names(act.name(each.pc) for each in later)}.")
+    if settled := [act.name(each.pc) for each in left if not in_creation(act.ledger, each.pc, MECHANIC)]:
+        lines.append(
+            f"Creation is over for {names(settled)}: a new bond starts at **{LATER_VALUE}%**, if a GM approves."
+        )
     controls = [
         take.button("Declare a bond", go_round=turn.go_round, pc=pc.id).primary().once(),
         pass_.button("Pass", go_round=turn.go_round, pc=pc.id).once(),
@@ -69,7 +76,7 @@ def pass_on(act: Act, pc: Character) -> None:
         was_up = waiting(act.ledger)[0] in taken
         _use_up(act, *taken)
         if was_up:
-            act.post(_turn_card(act))
+            act.post(turn_card(act))
 
 
 def _use_up(act: Act, *taken: BondTurn) -> None:
@@ -98,7 +105,7 @@ def pass_(act: Act, go_round: int, pc: int) -> Card:
     turn, character = _own_turn(act, go_round, pc)
     _use_up(act, turn)
     told = act.tell("$pc passed in the go-round.", pc=character)
-    card = _turn_card(act)
+    card = turn_card(act)
     card.lines = [told, *card.lines]
     return card
 

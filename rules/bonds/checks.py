@@ -11,6 +11,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from rules.core.fields import CastId, Note, PcId
+from rules.core.ledger import Ledger
 from rules.core.records import Record
 
 D100 = 100
@@ -50,6 +51,10 @@ class Coercion(Record, frozen=True):
     target: CastId
     demand: Note = ""
     rank: Annotated[int, Meta(ge=BASE_RANK, le=MAX_RANK)] = BASE_RANK
+
+
+def open_coercion(ledger: Ledger, wanted: int) -> Coercion | None:
+    return next((each for each in ledger.all(Coercion) if each.id == wanted), None)
 
 
 def judged(face: int, chance: int) -> Result:

@@ -83,6 +83,19 @@ class BondRequest(Record, frozen=True):
     def bond(self) -> Bond:
         return Bond(self.pc, self.target, self.slot, self.description, LATER_VALUE)
 
+    def is_granted_by(self, bond: Bond) -> bool:
+        return (self.pc, self.target, self.slot) == (bond.pc, bond.target, bond.slot)
+
+
+def open_request(ledger: Ledger, wanted: int) -> BondRequest | None:
+    return next((each for each in ledger.all(BondRequest) if each.id == wanted), None)
+
+
+def requests_closed_by(ledger: Ledger, bond: Bond) -> list[BondRequest]:
+    """Its holder's requests for the same slot or the same target, which can no longer be approved once it starts."""
+    asked = (each for each in ledger.of(BondRequest, bond.pc) if each.pc == bond.pc)
+    return [each for each in asked if each.slot is bond.slot or each.target == bond.target]
+
 
 def slots_spelled(typed: str) -> list[Slot]:
     """The slots that start as `typed` does, with or without accents, in British or American spelling."""

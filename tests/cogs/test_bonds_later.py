@@ -36,10 +36,12 @@ async def test_a_closed_request_can_no_longer_be_approved(table, who, label, tol
     assert "Grace" not in await table.ana("bond list")
 
 
-async def test_asking_again_replaces_the_request_for_that_slot(table):
+async def test_asking_again_replaces_the_request_for_that_slot_after_a_question(table):
     first = await table.ana.does("bond declare", **GRACE)
     assert "already waiting" in await table.ana.refused("bond declare", **GRACE)
-    await table.ana.does("bond declare", **GRACE | {"target": "Bo"})
+    question = await table.ana.refused("bond declare", **GRACE | {"target": "Wren"})
+    assert "request for Grace as their Mentor still waits" in question
+    assert "Wren as Ana's Mentor" in await table.ana.press(question, "Replace it")
     assert "replaced" in await table.gm.press(first, "Approve")
 
 

@@ -121,7 +121,7 @@ async def test_the_gm_adds_ranks_to_the_stress_check(table):
 
 async def test_a_coercion_is_overtaken_by_the_next_or_by_the_end_of_its_bond(table):
     first = await table.ana.does("bond coerce", target="Bo", rolled="12")
-    second = await table.ana.does("bond coerce", target="Bo", rolled="13")
+    second = await table.ana.press(await table.ana.refused("bond coerce", target="Bo", rolled="13"), "Coerce again")
     assert "overtaken" in await table.bo.press(first, "Comply")
     await table.ana.does("bond end", target="Bo")
     assert "overtaken" in await table.bo.press(second, "Comply")

@@ -1,0 +1,90 @@
+"""What the buttons on bonds, meters and objectives act on, and what a stale press shows."""
+
+from bot.actions.act import Act
+from bot.actions.guards import Guard
+from bot.messages.cards import Card
+from cogs.bonds import changing, coercion, declaring, meters, objectives, turns
+from cogs.bonds.cards import gauge, title
+from cogs.bonds.coercion import coercion_card
+from cogs.bonds.listing import list_card
+from rules.bonds.checks import open_coercion
+from rules.bonds.meters import Meter, notches
+from rules.bonds.objectives import Objective
+from rules.bonds.slots import Bond, open_request
+from rules.bonds.turns import BondTurn, waiting
+from rules.core.ledger import Ledger
+from rules.table.cast import Character
+
+
+def _bond_value(ledger: Ledger, character: int, target: int) -> object:
+    held = ledger.find(Bond, character, target)
+    return held and (held.slot, held.value)
+
+
+def _present_bond(act: Act, character: int, target: int) -> Card:
+    if not (held := act.ledger.find(Bond, character, target)):
+        return list_card(act, act.ledger.find(Character, character))
+    return Card(title(act, held), [gauge(held.value, held.value)], changing.change_buttons(held))
+
+
+def _rank(ledger: Ledger, coercion: int) -> object:
+    pressed = open_coercion(ledger, coercion)
+    return pressed and pressed.rank
+
+
+def _present_coercion(act: Act, coercion: int) -> Card:
+    pressed = open_coercion(act.ledger, coercion)
+    return coercion_card(act, pressed) if pressed else list_card(act)
+
+
+def _request_is_open(ledger: Ledger, request: int) -> bool:
+    return open_request(ledger, request) is not None
+
+
+def _present_requests(act: Act) -> Card:
+    """A closed request leaves no record of whose it was, so this is the presser's own `/bond list`."""
+    return list_card(act)
+
+
+def _hardened(ledger: Ledger, character: int) -> list[int]:
+    return [notches(ledger, character, each).hardened for each in Meter]
+
+
+def _present_meters(act: Act, character: int) -> Card:
+    pc = act.ledger.find(Character, character)
+    return meters.meters_card(act, pc) if pc else Card()
+
+
+def _go_round(ledger: Ledger) -> int | None:
+    return next((turn.go_round for turn in waiting(ledger)), None)
+
+
+def _turn(ledger: Ledger, pc: int) -> object:
+    turn = ledger.find(BondTurn, pc)
+    return turn and turn.go_round
+
+
+def _score(ledger: Ledger) -> object:
+    goal = ledger.find(Objective)
+    return goal and (goal.id, goal.score)
+
+
+def _claim(ledger: Ledger) -> object:
+    goal = ledger.find(Objective)
+    return goal and (goal.id, goal.score, goal.claimed)
+
+
+_ON_A_BOND = (changing.nourish, changing.neglect, changing.abuse, changing.end, changing.end_spent)
+_ON_A_REQUEST = (declaring.approve, declaring.decline, declaring.withdraw)
+_ON_THE_SCORE = (objectives.start, objectives.milestone, objectives.reach, objectives.finish)
+
+GUARDS = {
+    **dict.fromkeys(_ON_A_BOND, Guard(_bond_value, _present_bond)),
+    **dict.fromkeys((coercion.answer, coercion.set_rank), Guard(_rank, _present_coercion)),
+    **dict.fromkeys(_ON_A_REQUEST, Guard(_request_is_open, _present_requests)),
+    meters.fill_in: Guard(_hardened, _present_meters),
+    **dict.fromkeys((turns.turns, turns.again, turns.stop), Guard(_go_round, turns.turn_card)),
+    **dict.fromkeys((turns.take, turns.pass_), Guard(_turn, turns.turn_card)),
+    **dict.fromkeys(_ON_THE_SCORE, Guard(_score, objectives.objective_card)),
+    objectives.rule_on: Guard(_claim, objectives.objective_card),
+}
