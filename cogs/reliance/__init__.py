@@ -8,6 +8,7 @@ from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
 from cogs.reliance import groups, motivations, resting, rounds, strained  # noqa: F401 (they declare subcommands)
 from cogs.reliance.cards import due_words, nature
+from cogs.reliance.guards import GUARDS
 from cogs.reliance.sheet import sheet_lines
 from rules.reliance.feats import feats_of
 from rules.reliance.invoking import Reroll, reliance_die
@@ -23,6 +24,7 @@ class Reliance(Mechanic):
     title = "Reliance"
     emoji = "🕯️"
     slash = (motivations.group, groups.reliance, groups.strain, rounds.group)
+    guards = GUARDS
     has_creation = False
     primer = (
         "Say what drives you with `/motivation add`, and type in your `/strain score`.",
@@ -41,7 +43,7 @@ class Reliance(Mechanic):
         feats = feats_of(act.ledger, pc.id)
         dice = sorted({reliance_die(each, feats) for each in act.ledger.of(Motivation, pc.id)})
         return [
-            f"**d{die.sides}{' with a reroll' * bool(die.rerolled)}, at least:** "
+            f"**d{die.sides}{' with a reroll' if die.rerolled else ''}, at least:** "
             + chances({f"+{least}": die.chance_of(least) for least in range(2, die.sides + 1, 2)})
             for die in dice
         ]

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from bot.actions.access import Access
 from bot.actions.act import Act
-from bot.actions.lookup import NO_SUCH_PC, Among, Playing, choice_of, crew
+from bot.actions.lookup import Playing, choice_of
 from bot.actions.options import Flag, Number, Pick
 from bot.messages.cards import Button, Card, Colour, Offer
 from bot.messages.text import counted, listed
 from cogs.reliance.cards import keep
 from cogs.reliance.groups import reliance
-from cogs.reliance.lookup import Sources
+from cogs.reliance.lookup import Ally, Sources
 from rules.core.refusal import Refusal
 from rules.reliance.feats import Feat, FeatTaken, feats_of
 from rules.reliance.motivations import MAX_SCORE, Motivation
@@ -72,11 +72,13 @@ def feat(
 def momentum(
     act: Act,
     character: Playing,
-    source: Annotated[Character, Among("The ally who has Motivated Momentum", crew, NO_SUCH_PC)],
+    source: Ally,
     points: Annotated[int, Number("How many of their points (1 if left out)", 1, MAX_SCORE)] = 1,
     motivation: Sources = None,
 ) -> Card:
     """Spend an ally's Reliance Points as momentum."""
+    if source == character:
+        raise Refusal(f"Only an ally can spend {source.name}'s points as momentum. See `/reliance invoke`.")
     if Feat.MOTIVATED_MOMENTUM not in feats_of(act.ledger, source.id):
         raise Refusal(f"{source.name} has not taken the feat {Feat.MOTIVATED_MOMENTUM}. See `/reliance feat`.")
     held = holdings_of(act.ledger, source.id)

@@ -1,14 +1,16 @@
-"""Options that name a motivation."""
+"""Options that name a motivation, or the ally whose motivation pays."""
 
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from bot.actions.act import Act
-from bot.actions.lookup import MAX_LABEL, Among, crew, playing
+from bot.actions.lookup import MAX_LABEL, NO_SUCH_PC, Among, Named, crew, playing
 from bot.messages.text import shorten
 from rules.core.fields import MAX_NAME
 from rules.core.names import part_matches, whole_matches
+from rules.reliance.feats import Feat, feats_of
 from rules.reliance.motivations import Motivation
+from rules.table.cast import Character
 
 _NO_SUCH = "That character has no motivation called {}."
 _NO_SUCH_STRAINED = "I can't find a Strained Motivation called {}."
@@ -55,6 +57,13 @@ def _severed(act: Act) -> Sequence[Severed]:
     ]
 
 
+class _Ally(Among):
+    def candidates(self, act: Act) -> Sequence[Named]:
+        me = playing(act)
+        return [pc for pc in crew(act) if pc is not me and Feat.MOTIVATED_MOMENTUM in feats_of(act.ledger, pc.id)]
+
+
+Ally = Annotated[Character, _Ally("The ally who has Motivated Momentum", crew, NO_SUCH_PC)]
 Own = Annotated[Motivation, Among("One of your motivations", own, _NO_SUCH)]
 Losing = Annotated[Motivation | None, Among("Where the points go from first", own, _NO_SUCH)]
 Sources = Annotated[Motivation | None, Among("Which of their motivations pays", _sources, _NO_SUCH)]

@@ -90,9 +90,13 @@ def place(
 
 
 @control("reliance.repeat", Access.TABLE)
-def repeat(act: Act, character: PlayingIfNamed = None) -> Card:
+def repeat(act: Act, character: PlayingIfNamed = None, all_to_place: bool = False) -> Card:
+    """`all_to_place` is what the party's rest showed. No stamp can hold that, since it differs for each presser."""
     pc = character or _placer(act)
     held = holdings_of(act.ledger, pc.id)
+    if all_to_place and any(each.placed for each in held.motivations):
+        left = counted(held.strain.unassigned, "point")
+        raise Offer(f"{pc.name} has placed points since that rest, and has {left} left to place.", *next_steps(held))
     with offering(*next_steps(held)):
         check_placeable(held)
         if not held.last_split:

@@ -41,7 +41,7 @@ def rest(
         raise Refusal("Nobody has a Strain Score yet. Type them in with `/strain score`.")
     lines = [line for pc, held in party for line in _rest(act, pc, held)]
     repeatable = any(can_repeat(holdings_of(act.ledger, pc.id)) for pc, _ in party)
-    again = [repeat.button("Same as last time").primary()] if repeatable else []
+    again = [repeat.button("Same as last time", all_to_place=True).primary()] if repeatable else []
     return _card(act, "The party rests", lines, [*again, place.button("Place points")])
 
 

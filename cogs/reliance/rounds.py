@@ -22,6 +22,10 @@ def onward(act: Act, rounds: int = 1) -> Button:
     return reach.button(label, session=clock.session, to=clock.round + rounds)
 
 
+def time_buttons(act: Act) -> list[Button]:
+    return [onward(act), onward(act, MINUTE)]
+
+
 def check_waits(act: Act, motivation: Motivation, *bars: Bar) -> None:
     try:
         check_free(act.ledger, motivation, *bars)
@@ -36,8 +40,7 @@ def _advance(act: Act, rounds: int) -> Card:
     after = act.put(advanced(before, rounds))
     told = act.tell(f"$who moved the story on {counted(rounds, 'round')}.", who=act.user)
     over = [wait for wait in act.ledger.all(Wait) if is_running(wait, before) and not is_running(wait, after)]
-    buttons = [onward(act), onward(act, MINUTE)]
-    return Card(f"Round {before.round} → {after.round}", [told, *_unlocked(act, over)], buttons, Colour.QUIET)
+    return Card(f"Round {before.round} → {after.round}", [told, *_unlocked(act, over)], time_buttons(act), Colour.QUIET)
 
 
 def _unlocked(act: Act, over: Sequence[Wait]) -> list[str]:

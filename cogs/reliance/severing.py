@@ -11,7 +11,7 @@ from bot.actions.action import control
 from bot.actions.lookup import Playing
 from bot.actions.options import Number, Pick, Text
 from bot.messages.cards import Button, Card, Colour, Control, Form, Menu, Offer
-from bot.messages.pages import MENU
+from bot.messages.pages import MENU, ROW
 from bot.messages.text import bold, counted, dice, die, shorten, signed
 from cogs.reliance.cards import due_words
 from cogs.reliance.groups import strain
@@ -77,7 +77,8 @@ def save(
         raise Refusal("A real d4 for the onset goes with a real d20. Type in both, or leave it out.")
     (face,) = act.roll(1, D20, rolled)
     total, resisted = face + modifier, rules.resists(kind, face, modifier)
-    verb, natural = "resisted" if resisted else "failed to resist", f", a natural {face}" * (face in (1, D20))
+    verb = "resisted" if resisted else "failed to resist"
+    natural = f", a natural {face}" if face in (1, D20) else ""
     act.record(f"$pc {verb} a {kind.degree} severance: {total} against DC {SAVE_DC[kind]}{natural}.", pc=character)
     title = f"{character.name}'s Will save"
     sums = f"{die(face, D20)} (d20) {signed(modifier)} = **{total}** against DC {SAVE_DC[kind]}{natural}"
@@ -100,13 +101,28 @@ def sever(
     """Give a character a Strained Motivation: rolled on the table, written, or one of their own."""
     if motivation and rolled:
         raise Refusal("Give either a motivation or a roll on the table, not both.")
-    act.drop(*[due for due in act.ledger.of(SeveranceDue, character.id) if due.kind is kind and not due.days][:1])
+    due = rules.soonest(act.ledger.of(SeveranceDue, character.id), kind)
+    if due and due.days:
+        _ask_about_onset(act, due, motivation, rolled)
+    elif due:
+        act.drop(due)
     return _written(act, character, kind, motivation) if motivation else _rolled(act, character, kind, rolled)
 
 
+def _ask_about_onset(act: Act, due: SeveranceDue, motivation: str | None, rolled: str | None) -> None:
+    """Go on only if the GM means a second severance, besides the one whose onset is running."""
+    question = f"For {act.name(due.pc)}, {due_words(due)}. Is this that one, or another?"
+    if not act.has_confirmed(question):
+        which = {"character": due.pc, "due": due.id}
+        now = write_due.call(motivation=motivation, **which) if motivation else roll_due.call(rolled=rolled, **which)
+        raise Offer(
+            question, Button("Give that one now", now).primary().once(), act.confirming(question, "Give another")
+        )
+
+
 @control("strain.roll-due", Access.GM)
-def roll_due(act: Act, character: Playing, due: int) -> Card:
-    return _rolled(act, character, _taken(act, character, due), None)
+def roll_due(act: Act, character: Playing, due: int, rolled: RolledD20 = None) -> Card:
+    return _rolled(act, character, _taken(act, character, due), rolled)
 
 
 @control("strain.write-due", Access.GM)
@@ -145,7 +161,9 @@ def _rolled(act: Act, pc: Character, kind: Kind, rolled: str | None) -> Card:
             raise Refusal(f"{pc.name} already has the table's {row}, “{TABLE[row - 1]}”. Roll again.")
         faces += act.roll(1, D20)
     made = Motivation(pc.id, act.new_id(), TABLE[row - 1], kind, severance=Severance(row=row))
-    return _give(act, pc, made, f"On the table: {dice(faces, D20)} (d20{', repeats rerolled' * (len(faces) > 1)})")
+    return _give(
+        act, pc, made, f"On the table: {dice(faces, D20)} (d20{', repeats rerolled' if len(faces) > 1 else ''})"
+    )
 
 
 def _written(act: Act, pc: Character, kind: Kind, words: str) -> Card:
@@ -153,10 +171,13 @@ def _written(act: Act, pc: Character, kind: Kind, words: str) -> Card:
     if found := whole_matches(words, [each.name for each in held]):
         return _give(act, pc, rules.converted(held[found[0]], kind))
     names = [each.name for each in held if each.kind is kind and not each.severance]
-    if (meant := part_matches(words, names)) and not act.call.confirmed:
-        existing = [Button(f"Strain “{names[index]}”", act.again(motivation=names[index])).once() for index in meant]
-        new = Button(f"Write “{words}” as new", replace(act.again(), confirmed=True)).once()
-        raise Offer(f"“{words}” is part of a motivation that {pc.name} has. Which do you mean?", *existing[:4], new)
+    question = f"“{words}” is part of a motivation that {pc.name} has. Which do you mean?"
+    if (meant := [names[index] for index in part_matches(words, names)]) and not act.has_confirmed(question):
+        existing = [
+            Button(f"Strain “{name}”", replace(act.again(motivation=name), confirmed=act.call.confirmed)).once()
+            for name in meant[: ROW - 1]
+        ]
+        raise Offer(question, *existing, act.confirming(question, f"Write “{words}” as new"))
     return _give(act, pc, Motivation(pc.id, act.new_id(), words, kind, severance=Severance()))
 
 

@@ -47,6 +47,10 @@ def _strain_lines(strain: Strain) -> list[str]:
 @reliance.command(Access.TABLE)
 def show(act: Act, character: Watching) -> Card:
     """See a character's motivations, points, strain and feats."""
+    return reliance_card(act, character)
+
+
+def reliance_card(act: Act, character: Character) -> Card:
     held, controls = holdings_of(act.ledger, character.id), list[Control]()
     if not (character.retired or act.call.shared):
         if act.is_gm or character.player == act.user.id:

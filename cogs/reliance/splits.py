@@ -22,7 +22,7 @@ def split_buttons(action: Action, label: str, pc: int, fields: int) -> list[Butt
         return [action.button(label, character=pc)] if fields else []
     spans = chunks(range(1, fields + 1), FORM_FIELDS)
     return [
-        action.button(f"{label} ({span[0]}{f'–{span[-1]}' * (len(span) > 1)})", character=pc, part=part)
+        action.button(f"{label} ({span[0]}{f'–{span[-1]}' if len(span) > 1 else ''})", character=pc, part=part)
         for part, span in enumerate(spans)
     ]
 

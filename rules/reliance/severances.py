@@ -67,6 +67,10 @@ def check_room(waiting: Sequence[SeveranceDue]) -> None:
         )
 
 
+def soonest(waiting: Sequence[SeveranceDue], kind: Kind) -> SeveranceDue | None:
+    return min((due for due in waiting if due.kind is kind), key=lambda due: due.days, default=None)
+
+
 def a_day_later(due: SeveranceDue) -> SeveranceDue:
     return replace(due, days=max(due.days - 1, 0))
 

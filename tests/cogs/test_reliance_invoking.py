@@ -93,7 +93,7 @@ async def test_two_presses_of_one_button_move_time_on_once(table):
     await driven(table.ana)
     reply = await invoke(table)
     assert "Round 1 → 2" in await table.bo.press(reply, "Next round")
-    assert "already moved on: this is round 2" in await table.cy.press(reply, "Next round")
+    assert "This is round 2" in await table.cy.press(reply, "Next round")
 
 
 async def test_a_rest_clears_that_characters_waits_only(table):

@@ -26,7 +26,7 @@ async def test_damage_waits_for_the_players_choice_and_nothing_is_spent_until_th
     assert "damage comes first" in await table.bo.refused("reliance momentum", source="Ana")
     assert (await table.bo.press(hit, "Lose")).private
     assert "Get rich: 6 → 2" in await table.ana.press(hit, f"Lose 4 from {RICH}")
-    assert "settled" in await table.ana.press(hit, f"Lose 4 from {SISTER}")
+    assert "I did nothing" in await table.ana.press(hit, f"Lose 4 from {SISTER}")
     await table.ana.does("reliance invoke", motivation="sister")
 
 
@@ -37,7 +37,7 @@ async def test_a_loss_is_split_by_a_form(table):
         assert cause in await fill(table.ana, await table.ana.press(hit, "Split"), shares)
     part = await fill(table.ana, await table.ana.press(hit, "Split"), {RICH: "1", "Unassigned": "2"})
     assert "lose 2 points" in part
-    assert "only 2" in await table.ana.press(hit, f"Lose 5 from {SISTER}")
+    assert f"Lose 2 from {SISTER}" in (await table.ana.press(hit, f"Lose 5 from {SISTER}")).labels
     await table.ana.press(part, f"Lose 2 from {SISTER}")
     assert "settled" in await table.ana.press(hit, "Split")
     assert await points(table) == {SISTER: 7, RICH: 2, "unassigned": 1}
