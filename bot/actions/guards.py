@@ -28,8 +28,11 @@ class Guard:
         self._value_takes, self._present_takes = _options_of(value), _options_of(present)
 
     def stamp(self, ledger: Ledger, call: Call) -> str:
-        """Empty for a button that leaves open what it acts on, such as one whose form will ask."""
-        if not all(name in call.options for name in self._value_takes):
+        """Empty for a button that leaves open what it acts on, such as one whose form will ask.
+
+        A correction has none either: its message showed the slip, and not the value that was meant.
+        """
+        if call.amends or not all(name in call.options for name in self._value_takes):
             return ""
         return stamp_of(self._value(ledger, *[call.options[name] for name in self._value_takes]))
 

@@ -1,6 +1,7 @@
 """/npc: the cast that every mechanic shares."""
 
 from collections import Counter
+from contextlib import aclosing
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -92,17 +93,13 @@ async def _lately(act: Act, npc: Npc) -> list[str]:
     ids = [npc.id, *(merged.old for merged in act.ledger.of(Merged, npc.id))]
     reader = None if act.call.shared else act.user.id
     lines: list[str] = []
-    start, limit = None, RECENT
-    while len(lines) < RECENT:
-        found = await journal.stretch(act.bot.database, act.campaign_id, start, limit, about=ids)
-        for entry, undo in found:
-            theirs = tuple(event for event in entry.events if event.names_any(ids))
-            entry = replace(entry, events=theirs)
-            told = entry_lines(act.ledger, entry, reader, secrets=act.sees_secrets, undone_by=undo)
-            lines += [f"`S{entry.session}` {line}" for line in reversed(told)]
-        if len(found) < limit:
-            break
-        start, limit = found[-1].entry.number - 1, 2 * limit
+    async with aclosing(journal.told(act.bot.database, act.campaign_id, expected=RECENT, about=ids)) as entries:
+        async for entry, undo in entries:
+            theirs = replace(entry, events=tuple(event for event in entry.events if event.names_any(ids)))
+            told = entry_lines(act.ledger, theirs, reader, secrets=act.sees_secrets, undone_by=undo)
+            lines += [f"`S{entry.session}` {line}" for line in reversed(told[-RECENT:])]
+            if len(lines) >= RECENT:
+                break
     return lines[:RECENT]
 
 

@@ -88,8 +88,8 @@ async def test_a_checklists_buttons_do_not_show_that_a_hidden_die_was_kept(table
     await table.ana.press(await table.ana("roll-relationships", rolled="6 5"), "Withhold 6")
     kept = await table.gm("session report")
     assert "✅" in await table.gm.press(kept, "Tick 5")
-    for _ in range(2):
-        await table.gm("undo")
+    await table.gm("undo")
+    await table.gm.press(await table.gm("undo"), "Undo ana's")
     await table.ana.press(await table.ana("roll-relationships", rolled="1 5"), "Give")
     given = await table.gm("session report")
     assert [value for *_, value in kept.controls] == [value for *_, value in given.controls]
@@ -107,7 +107,7 @@ async def test_a_forgotten_players_hidden_roll_lapses_without_saying_how(table):
 
 async def test_a_roll_made_again_days_after_an_undo_reaches_the_gm_as_news(table):
     await table.ana.does("roll-relationships", rolled="1 2")
-    await table.gm.does("undo")
+    await table.gm.press(await table.gm("undo"), "Undo ana's")
     await table.wait(3 * DAY)
     before = len(table.gm.inbox)
     await table.ana.press(await table.ana.does("roll-relationships", rolled="6 6"), "Give")

@@ -16,6 +16,7 @@ READERS = {
     "undo by words": lambda table: table.gm("undo", change="nothing like this"),
     "autocomplete": lambda table: table.gm.suggestions("undo", "change", "nothing like this"),
     "history": lambda table: table.bo("history"),
+    "an NPC": lambda table: table.bo("npc show", npc="Mara"),
     "history of one": lambda table: table.bo("history", about="Mara"),
 }
 
