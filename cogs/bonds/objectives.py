@@ -10,7 +10,7 @@ from bot.actions.act import Act
 from bot.actions.action import Group, control
 from bot.actions.lookup import Playing
 from bot.actions.options import Pick, Rolled, Text
-from bot.messages.cards import Card, Colour, Offer
+from bot.messages.cards import Card, Colour, Offer, Stale
 from bot.messages.text import dice
 from cogs.bonds.cards import ends, gauge, gms, quoted, whose
 from cogs.bonds.declaring import check_offering_others, start_bond
@@ -131,7 +131,7 @@ def _complete(act: Act, goal: Objective) -> Card:
 
 def _claim(act: Act, goal: Objective) -> Card:
     if goal.claimed:
-        raise Refusal("A GM has been asked already, and can confirm it with `/objective complete`.")
+        raise Stale("A GM has been asked already, and can confirm it with `/objective complete`.", objective_card(act))
     act.put(replace(goal, claimed=True))
     lines = [
         _tell(act, goal, "asked to complete", f", at {goal.score}%."),
