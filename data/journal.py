@@ -4,7 +4,6 @@ An imported entry can be very large, so entries are read in pieces that are limi
 """
 
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
 from datetime import datetime
 from typing import NamedTuple
 
@@ -168,25 +167,6 @@ async def told(
         if is_last:
             return
         limit = min(2 * limit, _LARGEST_PIECE)
-
-
-async def stretch(
-    database: Database,
-    campaign: int,
-    start: int | None,
-    limit: int,
-    *,
-    forwards: bool = False,
-    about: Sequence[int] = (),
-    session: int | None = None,
-) -> list[Told]:
-    """The first `limit` entries that `told` gives, all held at once."""
-    found: list[Told] = []
-    entries = told(database, campaign, start, expected=limit, forwards=forwards, about=about, session=session)
-    async with aclosing(entries):
-        while len(found) < limit and (each := await anext(entries, None)):
-            found.append(each)
-    return found
 
 
 async def _numbers(

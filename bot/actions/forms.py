@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeGuard
 
+from msgspec.structs import replace
+
 from bot.actions.act import Act
 from bot.actions.lookup import Among, KnownOrNew
 from bot.actions.options import Number, Option, Pick, Text
@@ -30,7 +32,7 @@ def form_for(act: Act, action: Action) -> Form:
     left = [each for each in action.parameters.values() if each.name not in given]
     fields = [_needed(act, each) for each in left if each.required]
     fields += (_optional(each) for each in left if not each.required and _suits_a_form(each))
-    return Form(title, act.again(), fields[:MAX_FIELDS])
+    return Form(title, replace(act.again(), once=act.call.once), fields[:MAX_FIELDS])
 
 
 def _is_a_lookup(option: Option) -> TypeGuard[Among]:

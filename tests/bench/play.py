@@ -84,7 +84,7 @@ class Play:
         return reply
 
     def call_in(self, custom_id):
-        campaign, body = split_id(custom_id)
+        campaign, _, body = split_id(custom_id)
         if body.startswith(STORED):
             sql = "SELECT body FROM long_call WHERE campaign = ? AND key = ?"
             [(body,)] = query(self.stage.database, sql, campaign, body)

@@ -199,10 +199,11 @@ SCENES = [
     button(ANA, "relationships.peek", SEALED, "See my dice", changes=False),
     reads(ANA, "reserve withhold", ROLLED, character="Ana"),
     reads(TABLE, "reserve show", HELD, character="Ana"),
+    button(ANA, "relationships.spend", (*HELD, ana("reserve show")), "Spend it"),
     does(ANA, "reserve spend", HELD, aid=NOTE),
     button(GM, "relationships.complication", SPENT, "GM: record", form=fill(complication=NOTE)),
     reads(GM, "session report", GIVEN),
-    button(GM, "relationships.weave", (*GIVEN, gm("session report")), "Tick 5", repeats=True),
+    button(GM, "relationships.weave", (*GIVEN, gm("session report")), "Tick 5"),
     # Standing and Favors
     does(GM, "standing set", OSK, npc="Osk", level=2),
     does(GM, "standing adjust", STANDING, npc="Osk", change=1),
@@ -210,7 +211,7 @@ SCENES = [
     reads(TABLE, "standing list", CALLED),
     does(TABLE, "negotiate", STANDING, npc="Osk"),
     as_ana("negotiate", STANDING, npc="Osk"),
-    button(TABLE, "negotiate.ask", CALLED, "Negotiate", form=fill(), repeats=True),
+    button(OWNER, "negotiate.ask", CALLED, "Negotiate", form=fill(), repeats=True),
     as_ana("carouse", **CAROUSE),
     button(
         OWNER,
