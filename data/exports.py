@@ -16,7 +16,7 @@ VERSION = 1
 MAX_BYTES = 100 * MB
 MAX_ITEM_BYTES = 2 * MB
 MAX_RECORDS = 50_000
-MAX_RECORD_BYTES = 12 * MB  # Of them all. Unlike the journal, they are held in memory.
+MAX_RECORD_BYTES = 10 * MB  # Of them all. Unlike the journal, they are held in memory.
 MAX_ENTRIES = 200_000
 
 _RECORDS_A_PIECE = 200

@@ -123,12 +123,13 @@ async def read_records(export: Export) -> list[Record]:
 async def read_journal(export: Export) -> AsyncIterator[list[Entry[Record]]]:
     """Sound entries, a few at a time."""
     decoder: json.Decoder[Entry[Record]] = json.Decoder(Entry[any_record()], strict=False)  # type: ignore[misc]
-    numbers, pairings = iter(export.numbers), 0
+    numbers, totals = iter(export.numbers), vetting.Totals()
     async for items in _in_turns(export.entries()):
         entries = [_entry(decoder, item, next(numbers), export.numbers) for item in items]
-        pairings += sum(map(vetting.pairings, entries))
-        if pairings > vetting.MAX_PAIRINGS:
-            raise _unsound("its journal", f"names come up together more than {vetting.MAX_PAIRINGS:,} times")
+        for entry in entries:
+            totals.add(entry)
+        for fault in totals.faults():
+            raise _unsound("its journal", fault)
         yield entries
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from math import comb
+from sys import getsizeof
 
 from msgspec.structs import astuple
 
@@ -12,7 +13,8 @@ from rules.core.journal import IDS_PER_ENTRY, Entry, Event
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
-from rules.table.cast import Figure, Merged, figure, is_hidden
+from rules.memory.slots import owners, texts
+from rules.table.cast import Character, Figure, Merged, figure, is_hidden
 from rules.table.invariants import faults
 
 YEARS = range(2001, 3000)
@@ -28,10 +30,14 @@ MAX_UNDONE = 1000
 MAX_SLOTS = 12
 MAX_SLOT_NAME = 32
 MAX_SIDES = 1_000_000
-MAX_PAIRINGS = 400_000  # In a whole journal. Real play has about one for each entry.
 _SPARE_EVENTS, _EVENTS_A_CHANGE = 100, 25
 _SPARE_DICE, _DICE_AN_EVENT = 2000, 3
 _SPARE_NAMES, _NAMES_AN_EVENT = 100, 3
+
+# In a whole journal. Prep reads the recent pairings, and /forget-me holds all the different words.
+MAX_PAIRINGS = 400_000
+MAX_WORD_BYTES = 60_000_000
+_BYTES_TO_FILE_WORDS = 100
 
 _ID_TO_COME = "an id is one that the journal has not given out"
 
@@ -80,9 +86,38 @@ def excesses(entry: Entry[Record]) -> Iterator[str]:
             yield f"it has {count:,} {plural}, and the limit for such an entry is {most:,}"
 
 
-def pairings(entry: Entry[Record]) -> int:
-    """How many names, or pairs of names, an entry brings up in the story. Prep reads all that are recent."""
-    return sum([comb(len(event.cast), 2) or 1 for event in entry.events if event.cast and not event.routine])
+class Totals:
+    """What a whole journal adds up to, where some command must hold all of it in memory."""
+
+    def __init__(self) -> None:
+        self._pairings = self._word_bytes = 0
+        self._seen: set[int] = set()
+
+    def add(self, entry: Entry[Record]) -> None:
+        told = [len(event.cast) for event in entry.events if event.cast and not event.routine]
+        self._pairings += sum([comb(names, 2) or 1 for names in told])
+        for words, owner in _words(entry):
+            if (mark := hash((words, owner))) not in self._seen:
+                self._seen.add(mark)
+                self._word_bytes += getsizeof(words) + _BYTES_TO_FILE_WORDS
+
+    def faults(self) -> Iterator[str]:
+        if self._pairings > MAX_PAIRINGS:
+            yield f"names come up, alone or in pairs, more than {MAX_PAIRINGS:,} times"
+        if self._word_bytes > MAX_WORD_BYTES:
+            yield f"its different names and notes would take more than {MAX_WORD_BYTES // 10**6} MB of memory"
+
+
+def _words(entry: Entry[Record]) -> Iterator[tuple[str, Key]]:
+    """Users' words, each with a record's key if /forget-me notes whose they are."""
+    for event in entry.events:
+        yield from ((quote, ()) for quote in event.quotes.values())
+        yield from ((who.name, ()) for who in event.cast.values())
+        yield from ((person.name, ()) for person in event.people.values())
+    for change in entry.changes:
+        for record in filter(None, (change.before, change.after)):
+            owner = record.key if isinstance(record, Character) or len(owners(record)) > 1 else ()
+            yield from ((text, owner) for text in texts(record))
 
 
 def numbering_faults(numbers: Sequence[int]) -> Iterator[tuple[int, str]]:

@@ -10,6 +10,7 @@ from data import exports, quota
 from data.slices import Staging
 from rules.core.fields import PlaceId
 from rules.core.records import Record
+from rules.memory import vetting
 from rules.table.campaign import Campaign, Gm, Link
 from rules.table.cast import Character
 from rules.table.schedule import Schedule
@@ -163,6 +164,12 @@ async def test_a_file_that_is_not_a_whole_export_is_refused_with_the_cause(table
 
 async def test_a_file_past_a_stated_limit_is_refused(table, content, monkeypatch):
     assert "up to 100 MB" in await refusal(table, gzip.compress(b" " * (exports.MAX_BYTES + 1), 1))
+    monkeypatch.setattr(vetting, "MAX_WORD_BYTES", 500)
+    assert "different names and notes" in await refusal(table, content)
+    monkeypatch.setattr(vetting, "MAX_PAIRINGS", 2)
+    assert "more than 2 times" in await refusal(table, content)
+    monkeypatch.setattr(exports, "MAX_RECORD_BYTES", 500)
+    assert "In its records: together they are larger" in await refusal(table, content)
     monkeypatch.setattr(exports, "MAX_ENTRIES", 5)
     assert "I import up to 5" in await refusal(table, content)
     monkeypatch.setattr(exports, "MAX_BYTES", 100)

@@ -49,13 +49,22 @@ def pairs(export):
     return compact(export)
 
 
+def words(export, entries):
+    """No two quotes are the same."""
+    texts = (f"{number}{WIDE}"[:300] for number in count())
+    for number in range(10**6, 10**6 + entries):
+        events = [{"sentence": "$a", "quotes": {"a": text}} for text in islice(texts, 95)]
+        export["journal"].append(export["journal"][-1] | {"number": number, "events": events, "changes": []})
+    return compact(export)
+
+
 def records(export):
     pc = next(record["id"] for record in export["records"] if record["record"] == "Character")
     result = {"npc": {"id": 1, "name": "x"}, "type": "positive", "faces": [1], "note": WIDE}
     roll = {"record": "Roll", "session": 1, "pc": pc, "player": None, "at": "2027-01-02T00:00:00Z"}
     session = next(record for record in export["records"] if record["record"] == "Session")
     session["number"] = 2000
-    export["records"] += (roll | {"session": n, "results": [result] * 20} for n in range(1, 1540))
+    export["records"] += (roll | {"session": n, "results": [result] * 20} for n in range(1, 1280))
     return compact(export)
 
 
@@ -68,6 +77,8 @@ SHAPES = {
     "empty changes": (lambda e: filled(e, {"action": "\n", "changes": [{}] * 600_000}), "600,000 changes"),
     "tiny entries": (lambda e: compact(e).removesuffix(b"]}") + b",{}" * 30_000_000 + b"]}", "too many journal"),
     "many pairs": (pairs, "Imported"),
+    "many words": (lambda e: words(e, 2900), "different names and notes"),
+    "most words": (lambda e: words(e, 450), "Imported"),
     "wide records": (records, "Imported"),
 }
 
