@@ -13,7 +13,7 @@ from rules.core.journal import IDS_PER_ENTRY, Entry, Event
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
-from rules.memory.slots import owners, texts
+from rules.memory.slots import owners, slots, texts
 from rules.table.cast import Character, Figure, Merged, figure, is_hidden
 from rules.table.invariants import faults
 
@@ -38,6 +38,7 @@ _SPARE_NAMES, _NAMES_AN_EVENT = 100, 3
 MAX_PAIRINGS = 400_000
 MAX_WORD_BYTES = 60_000_000
 _BYTES_TO_FILE_WORDS = 100
+_RECENT_RECORDS = 500
 
 _ID_TO_COME = "an id is one that the journal has not given out"
 
@@ -72,8 +73,7 @@ def _culprit(ledger: Ledger, fault: str) -> Record | None:
 def excesses(entry: Entry[Record]) -> Iterator[str]:
     """How an entry is larger than any that play makes."""
     events = entry.events
-    throws = [throw for event in events for throw in event.throws]
-    dice = sum([len(throw.faces) or 1 for throw in throws])
+    dice = sum([len(throw.faces) or 1 for event in events for throw in event.throws])
     for count, plural, most in (
         (len(entry.changes), "changes", MAX_CHANGES),
         (len(events), "events", min(MAX_EVENTS, _SPARE_EVENTS + _EVENTS_A_CHANGE * len(entry.changes))),
@@ -92,32 +92,41 @@ class Totals:
     def __init__(self) -> None:
         self._pairings = self._word_bytes = 0
         self._seen: set[int] = set()
+        self._recent: set[Record] = set()  # Most changes start from a record that was just counted.
 
     def add(self, entry: Entry[Record]) -> None:
-        told = [len(event.cast) for event in entry.events if event.cast and not event.routine]
-        self._pairings += sum([comb(names, 2) or 1 for names in told])
-        for words, owner in _words(entry):
-            if (mark := hash((words, owner))) not in self._seen:
-                self._seen.add(mark)
-                self._word_bytes += getsizeof(words) + _BYTES_TO_FILE_WORDS
+        for event in entry.events:
+            if event.cast and not event.routine:
+                self._pairings += comb(len(event.cast), 2) or 1
+            for who in event.cast.values():
+                self._count(who.name)
+            for person in event.people.values():
+                self._count(person.name)
+            for quote in event.quotes.values():
+                self._count(quote)
+        for record in [each for change in entry.changes for each in (change.before, change.after) if each]:
+            if slots(type(record)) and record not in self._recent:
+                self._add_record(record)
+
+    def _add_record(self, record: Record) -> None:
+        if len(self._recent) >= _RECENT_RECORDS:
+            self._recent.clear()
+        self._recent.add(record)
+        # For these records, /forget-me also notes whose the words are.
+        owner = record.key if isinstance(record, Character) or len(owners(record)) > 1 else ()
+        for text in texts(record):
+            self._count(text, owner)
+
+    def _count(self, words: str, owner: Key = ()) -> None:
+        if (mark := hash((words, owner))) not in self._seen:
+            self._seen.add(mark)
+            self._word_bytes += getsizeof(words) + _BYTES_TO_FILE_WORDS
 
     def faults(self) -> Iterator[str]:
         if self._pairings > MAX_PAIRINGS:
             yield f"names come up, alone or in pairs, more than {MAX_PAIRINGS:,} times"
         if self._word_bytes > MAX_WORD_BYTES:
             yield f"its different names and notes would take more than {MAX_WORD_BYTES // 10**6} MB of memory"
-
-
-def _words(entry: Entry[Record]) -> Iterator[tuple[str, Key]]:
-    """Users' words, each with a record's key if /forget-me notes whose they are."""
-    for event in entry.events:
-        yield from ((quote, ()) for quote in event.quotes.values())
-        yield from ((who.name, ()) for who in event.cast.values())
-        yield from ((person.name, ()) for person in event.people.values())
-    for change in entry.changes:
-        for record in filter(None, (change.before, change.after)):
-            owner = record.key if isinstance(record, Character) or len(owners(record)) > 1 else ()
-            yield from ((text, owner) for text in texts(record))
 
 
 def numbering_faults(numbers: Sequence[int]) -> Iterator[tuple[int, str]]:
