@@ -112,7 +112,10 @@ class Act:
         """The plain name behind an id field or a mention, safe to show to anyone."""
         if isinstance(who, Mention):
             return name_now(self.ledger, who, secrets=False)
-        return (self.ledger.find(Character, who) or self.ledger.get(Npc, who)).name
+        found = self.ledger.find(Character, who) or self.ledger.find(Npc, who)
+        named = found or self.changes[Character, (who,)].before  # This action may have just removed them.
+        assert isinstance(named, Figure)
+        return named.name
 
     def new_id(self) -> int:
         self._ids_used += 1

@@ -20,8 +20,9 @@ from rules.table.cast import Character, Npc
 @campaign.command(Access.GM)
 def archive(act: Act) -> Card:
     """Put this campaign away and free its channels. Nothing is lost."""
-    act.drop(*act.ledger.all(Link))
-    act.put(Archived())
+    links = act.ledger.all(Link)
+    act.drop(*links)
+    act.put(Archived(tuple(link.place for link in links)))
     lines = [
         act.tell("$gm archived the campaign.", gm=act.user),
         "Its channels are free and its reminders sleep. A GM can `/campaign restore` it in any free channel.",

@@ -21,6 +21,7 @@ from bot.messages.wire import NetworkError
 from cogs.keeping.acting import carry_on
 from cogs.keeping.retention import finish_erasing
 from cogs.table.campaign import campaign, free_channel, permission_gaps
+from cogs.table.reach import no_bot_warning
 from data import exports, imports, quota
 from data.commits import commit_of
 from data.database import StorageError
@@ -30,7 +31,7 @@ from rules.core.ledger import Change
 from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.memory.moving import rebound, rebound_entry, woken
-from rules.table.campaign import Gm
+from rules.table.campaign import Founder, Gm
 from rules.table.cast import party
 from rules.table.sessions import Session
 
@@ -57,6 +58,7 @@ async def _imported(act: Act, file: discord.Attachment, home: str) -> Card:
         "Imported, with you as the only GM. The players have their characters as before.",
         "Other GMs, channels and a report channel do not carry over: see `/campaign add-gm`, `/campaign link` "
         "and `/campaign settings`.",
+        *no_bot_warning(act),
     ]
     return Card(lines=lines, colour=Colour.GOOD)
 
@@ -107,7 +109,8 @@ async def _open(act: Act, records: list[Record], last_entry: int) -> None:
     now = discord.utils.utcnow()
     moved = filter(None, (rebound(record, str(act.origin.guild), home) for record in records))
     awake = filter(None, (woken(record, home, now) for record in moved))
-    changes = [Change[Record](after=record) for record in (*awake, link, Gm(act.user.id, act.user.name))]
+    founding = (Gm(act.user.id, act.user.name), Founder(act.user.id))
+    changes = [Change[Record](after=record) for record in (*awake, link, *founding)]
     entry = Entry[Record](
         number=last_entry + 1,
         at=now,

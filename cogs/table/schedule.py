@@ -11,6 +11,7 @@ from bot.actions.options import Number, Pick, Text
 from bot.messages.cards import Button, Card, Colour
 from bot.messages.text import escape, moment
 from cogs.table import sessions
+from cogs.table.reach import no_bot_warning
 from cogs.table.sessions import Length, session
 from cogs.table.zones import ZoneName, chosen_zone, present_time
 from data import journal
@@ -49,7 +50,7 @@ def schedule(
     lasting = f", for {length_in_words(made.length)}" if made.length else ""
     told = act.tell(f"Sessions were scheduled for {often} at {made.hour:%H:%M}{lasting}.")
     clocks = f"On the clocks of {escape(label(made.zone))}, which now say {present_time(act, made.zone)}."
-    return Card(lines=[told, _next_up(made), clocks])
+    return Card(lines=[told, _next_up(made), clocks, *no_bot_warning(act)])
 
 
 @session.command(Access.GM)

@@ -9,6 +9,7 @@ from bot.actions.action import Group, control
 from bot.actions.options import Member, Text
 from bot.messages.cards import Button, Card, Colour, Control, Menu, Offer
 from bot.messages.text import moment
+from cogs.table.reach import no_bot_warning
 from rules.core.fields import Person
 from rules.core.refusal import Refusal
 from rules.table import sessions as rules
@@ -46,7 +47,7 @@ def begin(act: Act, at: datetime, length: timedelta | None, *, scheduled: bool =
         if begun.until
         else "It has no set length, so use `/session end` when the story pauses."
     )
-    return Card(f"Session {begun.number} begins", [words], colour=Colour.GOOD)
+    return Card(f"Session {begun.number} begins", [words, *no_bot_warning(act)], colour=Colour.GOOD)
 
 
 def set_reminder(act: Act, at: datetime | None) -> None:

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from rules.core.journal import Entry
 from rules.core.ledger import Change
 from rules.core.records import Record
-from rules.table.campaign import Archived, Campaign, Gm, Link
+from rules.table.campaign import Archived, Campaign, Founder, Gm, Link
 from rules.table.schedule import Schedule, following, latest
 from rules.table.sessions import Reminder
 
 WAKING = (Campaign, Reminder, Schedule)  # All that `woken` changes.
-_LEFT_BEHIND = (Link, Gm, Archived)
+_LEFT_BEHIND = (Link, Gm, Founder, Archived)
 _BOUND = frozenset((*_LEFT_BEHIND, Campaign, Reminder))
 
 

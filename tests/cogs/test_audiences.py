@@ -19,6 +19,7 @@ async def scene(table):
     category = table.guild.create_category("Harbour")
     await table.gm.does("campaign link", channel=category)
     doors = {user.actor: discord.PermissionOverwrite(view_channel=True) for user in (table.gm, table.ana)}
+    doors[table.guild.me] = discord.PermissionOverwrite(view_channel=True)
     doors[table.guild.default_role] = discord.PermissionOverwrite(view_channel=False)
     return table.guild.create_text_channel("scene", category=category, overwrites=doors)
 

@@ -184,6 +184,13 @@ async def test_an_archived_campaigns_old_button_offers_a_gm_to_restore_it(table)
     assert "Restored" in await table.gm.press(await table.gm.press(card, "Heat"), "Restore")
 
 
+async def test_an_archived_campaigns_other_channels_offer_it_too(table):
+    side = table.guild.create_text_channel("side")
+    await table.gm.does("campaign link", channel=side)
+    await table.gm.does("campaign archive")
+    assert "Restore Harbour Lights" in (await table.gm("sheet", where=side)).labels
+
+
 async def test_a_deleted_archive_is_no_longer_offered(table):
     await table.gm.does("campaign archive")
     card = await table.gm.press(await table.gm("campaign list"), "1.")

@@ -79,7 +79,7 @@ async def test_a_gm_removes_a_character_with_all_that_hangs_on_them_and_can_undo
     await table.bo.does("bond declare", slot="Guru", target="Ana", description="taught me")
     await table.ana.does("carouse", rolled="6", description="a night out", skill="Charm", venue="The Gull")
     await table.ana.does("relationship add", npc="Duke", type="positive")
-    await table.ana.does("roll-relationships", rolled="6")
+    await table.ana.press(await table.ana.does("roll-relationships", rolled="6"), "Give all")
     before = await table.records()
     assert "Only a GM" in await table.ana.refused("character remove", character="Ana")
     question = await table.gm.refused("character remove", character="Ana")

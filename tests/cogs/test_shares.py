@@ -2,6 +2,7 @@
 
 from rules.table.campaign import CAMPAIGNS_EACH
 from rules.table.cast import CHARACTERS_EACH
+from tests.support.keeping import exported, imported
 
 
 async def start_and_archive(user, count):
@@ -32,6 +33,16 @@ async def test_handing_over_gm_seats_frees_no_share_and_fills_none(server):
         await server.bo.does("campaign remove-gm", user=server.bo, where=room)
     assert "one member's share" in await server.bo.refused("campaign create", name="More")
     await server.ana.does("campaign create", name="Her own")
+
+
+async def test_an_import_counts_for_whoever_imports_it_and_not_for_whom_its_file_names(table, monkeypatch):
+    monkeypatch.setattr("rules.table.campaign.CAMPAIGNS_EACH", 2)
+    file = await exported(table)
+    for name in "ab":
+        assert "Imported" in await imported(table.bo, file, table.guild.create_text_channel(name))
+    room = table.guild.create_text_channel("c")
+    assert "one member's share" in await imported(table.bo, file, room)
+    await table.gm.does("campaign create", name="Second", where=room)
 
 
 async def test_a_server_that_stores_too_much_gets_no_new_campaign_and_plays_on(table, monkeypatch):

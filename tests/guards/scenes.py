@@ -79,6 +79,8 @@ SCHEDULED = (gm("session schedule", **SCHEDULE),)
 TWINS = (*RELATED, ana("relationship add", npc="Wren", type="negative"))
 LEFT_BLANK = (*SPENT, Press("gm", "GM: record"), Fill("gm", {"complication": " "}))
 ARCHIVED = (gm("campaign archive"),)
+LISTED = (gm("campaign list", new_gm=Ref("friend")),)
+PICKED = (*LISTED, Press("gm", "1. Harbour"))
 
 STANDING = (gm("standing set", npc="Osk", level=1),)
 CAROUSE = {"description": NOTE, "skill": "Charm", "venue": "The Gull"}
@@ -124,6 +126,10 @@ SCENES = [
     does(SERVER, "campaign create", where="spare", name="Second Wind"),
     does(SERVER, "campaign import", (gm("campaign export"),), where="spare", file=Ref("export")),
     reads(SERVER, "campaign info"),
+    reads((*GM_OR_MANAGER, "rival"), "campaign list"),
+    button(GM_OR_MANAGER, "campaign.manage", LISTED, "1. Harbour", changes=False, repeats=True),
+    button(GM_OR_MANAGER, "campaign.appoint", PICKED, "Make "),
+    button(GM_OR_MANAGER, "campaign.discard", (*PICKED, Press("gm", "Delete it")), "Delete H"),
     does(GM, "campaign settings", withhold_minutes=30),
     reads(GM, "campaign settings"),
     does(GM, "campaign link", channel=Ref("spare")),
@@ -150,6 +156,7 @@ SCENES = [
     as_ana("character retire"),
     does(OWNER, "character return", (ana("character retire"),), name="Ana"),
     reads(SERVER, "character list"),
+    does(GM, "character remove", character="Ana", then=[Press("gm", "Remove")]),
     does(TABLE, "npc add", name="Wren"),
     does(GM, "npc add", name="Wren", hidden=True),
     reads(TABLE, "npc show", RELATED, npc="Osk"),

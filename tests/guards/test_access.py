@@ -11,6 +11,7 @@ from tests.guards.scenes import GM, ROLES, SCENES, TABLE, bo, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Ref, Say, Stage, controls_on, is_refusal
 
 BUTTONS = [scene for scene in SCENES if isinstance(scene.steps[0], Press)]
+SERVER_WIDE = ("campaign.manage", "campaign.appoint", "campaign.discard")  # /campaign list works in any channel.
 
 
 async def staged(discord, scene):
@@ -36,7 +37,8 @@ def intruders(stage, scene, step):
         return [*found, ("the GM in a DM", *standpoint(stage, scene, "dm"))]
     # A report's buttons work in a DM, so there it is the user who counts.
     found += [(f"{role} in a DM", role, stage.discord.dm_channel(getattr(stage, role))) for role, *_ in found]
-    return found + [(f"{role} in another campaign's channel", role, stage.next_door) for role in ("gm", "rival")]
+    elsewhere = ("rival",) if scene.action in SERVER_WIDE else ("gm", "rival")
+    return found + [(f"{role} in another campaign's channel", role, stage.next_door) for role in elsewhere]
 
 
 async def check_refusals(stage, scene, step, following, form):

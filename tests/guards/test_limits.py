@@ -156,5 +156,5 @@ async def test_a_server_holds_200_campaigns(discord):
     stage = Stage(discord)
     *rooms, last = (stage.guild.channel(f"room-{number}") for number in range(201))
     for room in rooms:
-        assert (await stage.take(gm("campaign create", name=room.name), where=room)).public
+        assert (await discord.slash(discord.user(room.name), room, "campaign create", name=room.name)).public
     await Full(stage, "*").check_refused(gm("campaign create", name="One More"), 200, last)

@@ -52,5 +52,8 @@ async def test_a_server_with_the_commands_and_no_bot_user_is_given_the_invitatio
     created = await table.does(table.gm, "campaign create", name="Harbour Lights")
     assert f"oauth2/authorize?client_id={discord.bot.id}&scope=bot" in created.text
     assert "can't post reminders" in (await table.ask(table.gm, "campaign info")).text
+    assert "can't post reminders" in (await table.does(table.gm, "session start")).text
+    weekly = {"day": "Friday", "time": "19:30", "timezone": "Europe/London"}
+    assert "can't post reminders" in (await table.does(table.gm, "session schedule", **weekly)).text
     await discord.invite_bot(table.guild)
     assert "can't post reminders" not in (await table.ask(table.gm, "campaign info")).text

@@ -35,12 +35,23 @@ DEPARTURES = {
     "campaign archive",
     "campaign delete",
     "campaign import",
+    "campaign list",
     "campaign restore",
+    "campaign.appoint",
+    "campaign.discard",
+    "campaign.manage",
     "campaign.restore",
     "forget-me",
 }
 # Played as often as the rest, these would leave no character with enough to try anything else.
-SELDOM = {"campaign create", "character create", "character retire", "character switch", "character transfer"}
+SELDOM = {
+    "campaign create",
+    "character create",
+    "character remove",
+    "character retire",
+    "character switch",
+    "character transfer",
+}
 
 NAMES = ("Mara", "Marla", "Osk", "Wren", "Frédéric", "The Tide Guild", "Иван", "千夏", "Old Tam", "Quill")
 WORDS = ("owes a debt", "saved my life", "the drowned bell", "Charm", "keep the light burning", "the Gull")
