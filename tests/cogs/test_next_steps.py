@@ -44,7 +44,7 @@ async def test_a_report_with_no_dice_has_nothing_to_tick(table):
     await table.ana.does("relationship add", npc="Duke", type="positive")
     await table.ana.does("roll-relationships", rolled="2")
     assert "No 5s or 6s" in table.gm.inbox[-1]
-    assert table.gm.inbox[-1].labels == []
+    assert table.gm.inbox[-1].labels == ["Stop DMs"]
 
 
 async def test_a_score_changes_from_the_closing_prompt_with_no_typing(table, roll):

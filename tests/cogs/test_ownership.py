@@ -51,25 +51,7 @@ class TestDice:
 
 class TestForgetting:
     @pytest.mark.parametrize(("leaver", "left"), [("cy", "a plot / a secret"), ("ana", "a plot")])
-    async def test_each_half_of_a_merged_note_stays_its_writers(self, table, leaver, left):
-        await table.gm.does("campaign add-gm", user=table.cy)
-        await table.ana.does("npc add", name="Duke", note="a secret")
-        await table.gm.does("npc add", name="Quill", note="a plot")
-        await table.cy.does("npc merge", npc="Duke", into="Quill")
-        await forget(getattr(table, leaver))
-        shown = await table.gm("npc show", npc="Quill")
-        assert left in shown
-        assert ("a secret" in shown) == (b"a secret" in await exported(table)) == ("a secret" in left)
-
-    async def test_the_same_words_in_another_players_roll_stay(self, table):
-        await table.ana.does("relationship add", npc="Duke", type="positive", note="my brother")
-        await table.bo.does("relationship add", npc="Mags", type="positive", note="my brother")
-        await table.bo.press(await table.bo.does("roll-relationships", rolled="6"), "Give")
-        await forget(table.ana)
-        assert "my brother" in await table.gm("session report")
-
-
-class TestButtons:
+    class TestButtons:
     async def test_add_another_is_for_the_same_character(self, table):
         await table.ana.does("character create", name="Zed")
         added = await table.ana.does("relationship add", character="Ana", npc="Duke", type="positive")

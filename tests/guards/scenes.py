@@ -122,6 +122,9 @@ DORMANT = (*SEVERED, gm("strain dormant", motivation="Dread"))
 SCENES = [
     # Forms
     button(GM, "form.reopen", LEFT_BLANK, "Back to the form", form=fill(NOTE), repeats=True),
+    # DMs. The GM's welcome has the button.
+    button(ANYWHERE, "dms.stop", (), "Stop DMs", changes=False),
+    button(ANYWHERE, "dms.allow", (Press("gm", "Stop DMs"),), "Turn DMs on", changes=False),
     # Campaigns
     does(SERVER, "campaign create", where="spare", name="Second Wind"),
     does(SERVER, "campaign import", (gm("campaign export"),), where="spare", file=Ref("export")),
