@@ -22,7 +22,7 @@ _WEIGHT_OF_A_CAMPAIGN = 50  # Its lock and indexes cost about as much as this ma
 _REMEMBERED_INTERACTIONS = 64
 
 _LOAD = f"""
-SELECT (SELECT '[' || coalesce(group_concat(body), '') || ']' FROM record WHERE campaign = ?1),
+SELECT (SELECT CAST('[' || coalesce(group_concat(body), '') || ']' AS BLOB) FROM record WHERE campaign = ?1),
        coalesce(max(number), 0), group_concat(json_extract(body, '$.interaction'))
 FROM (SELECT number, body FROM journal WHERE campaign = ?1 ORDER BY number DESC LIMIT {_REMEMBERED_INTERACTIONS})
 """

@@ -11,6 +11,7 @@ from data.commits import commit_of, writing
 from data.database import Database
 from data.outbox import Letter
 from data.recipients import allow_dms, has_stopped_dms
+from data.rewrites import Rewrites
 from data.scrubbing import OWE_REWRITE
 from data.slices import ENTRIES_A_SLICE, TOPICS_A_SLICE
 from rules.core.ledger import Change
@@ -86,18 +87,18 @@ async def forget(
     user: str,
     now: datetime,
     changes: Sequence[Change[Record]],
-    entries: Sequence[tuple[int, str]],
+    entries: Rewrites,
     redactor: Redactor,
 ) -> None:
-    """Store a campaign as it is without a user, in one transaction. `entries` are the rewritten ones, by number."""
+    """Store a campaign as it is without a user, in one transaction. `entries` are the rewritten ones."""
     async with database.transaction() as connection:
         run = connection.execute_fetchall
         await run(writing(1), commit_of(held.id, now, changes))
-        for start in range(0, len(entries), ENTRIES_A_SLICE):
-            sql = """UPDATE journal SET body = rewritten.value FROM json_each(?2) AS rewritten
+        for some in entries:
+            sql = """UPDATE journal SET body = rewritten.value FROM json_each(CAST(?2 AS TEXT)) AS rewritten
                      WHERE journal.rowid = (
                          SELECT rowid FROM journal WHERE campaign = ?1 AND number = CAST(rewritten.key AS INTEGER))"""
-            await run(sql, (held.id, json.encode(dict(entries[start : start + ENTRIES_A_SLICE])).decode()))
+            await run(sql, (held.id, some))
         await run("DELETE FROM outbox WHERE campaign = ? AND instr(recipient || key, ?)", (held.id, user))
         # A sent message's row is kept only to edit it later, which needs none of its words.
         await run("UPDATE outbox SET body = '' WHERE campaign = ? AND due IS NULL", (held.id,))

@@ -36,7 +36,8 @@ async def start_where_it_left_off(discord):
 async def check_whole(discord, gm, channel):
     sheet = await discord.slash(gm, channel, "sheet", character="Ana")
     assert [words for words in SHEET if words not in sheet.text] == []
-    reply = await discord.slash(gm, channel, "campaign export")
+    question = await discord.slash(gm, channel, "campaign export")
+    reply = await discord.press(gm, question.messages[-1], question.messages[-1].controls[0])
     then, now = json.loads(EXPORT), json.loads(reply.messages[-1].files[0].content)
     assert len(now["records"]) == len(then["records"])
     assert [entry["events"] for entry in now["journal"][: len(then["journal"])]] == [

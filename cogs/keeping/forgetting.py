@@ -3,7 +3,6 @@
 from functools import partial
 
 import discord
-from msgspec import json
 
 from bot.actions.access import Access
 from bot.actions.act import Act
@@ -19,6 +18,7 @@ from data import erasing, slices
 from data.backups import KEPT_FOR
 from data.campaigns import OpenCampaign
 from data.database import Database, StorageError
+from data.rewrites import Rewrites
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.memory.forgetting import Forgetting, Ownership
@@ -70,7 +70,7 @@ class _Rewriting:
 
     def __init__(self, database: Database, user: str, ledger: Ledger) -> None:
         self.forgetting = Forgetting(user, set(), ledger)
-        self.entries: list[tuple[int, str]] = []
+        self.entries = Rewrites()
         self._database, self._user = database, user
         self._ownership = Ownership()
         self._read_to = 0
@@ -81,10 +81,10 @@ class _Rewriting:
             self._ownership.read(entries)
         characters = self._ownership.characters_of(self._user, held.ledger)
         if characters != self.forgetting.characters:  # If one has changed hands meanwhile, so has all of their past.
-            self.forgetting, self.entries, start = Forgetting(self._user, characters, held.ledger), [], 0
+            self.forgetting, self.entries, start = Forgetting(self._user, characters, held.ledger), Rewrites(), 0
         async for entries in slices.entries(self._database, held.id, start, self._read_to):
             pairs = ((entry, self.forgetting.entry(entry)) for entry in entries)
-            self.entries += ((new.number, json.encode(new).decode()) for old, new in pairs if new != old)
+            self.entries.add(new for old, new in pairs if new != old)
 
 
 async def _forget_in(bot: Bondkeeper, campaign: int, user: str) -> None:

@@ -16,6 +16,7 @@ from bot.messages.wire import NetworkError, sending
 from cogs.keeping.acting import carry_on
 from cogs.keeping.retention import finish_erasing
 from cogs.table.campaign import add_gm, campaign, create, seat_gm, unseat_gm
+from data import exports
 from data.campaigns import Listing, OpenCampaign
 from rules.core.fields import Person
 from rules.core.refusal import Refusal
@@ -81,6 +82,8 @@ async def appoint(act: Act, which: int, user: Person, instead_of: str | None = N
 async def discard(act: Act, which: int) -> Later:
     name = (await _listing(act, which)).campaign.name
     question = f"Delete {name} and all its history, for everyone who plays it? This cannot be undone."
+    if excess := await exports.past_limits(act.bot.database, which):
+        question += f" An export could not bring it back, because {excess}."
     act.confirm(question, f"Delete {shorten(name, NAME_ON_BUTTON)}")
     return Later(partial(_discarded, act, which))
 

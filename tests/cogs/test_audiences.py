@@ -55,7 +55,7 @@ async def test_an_export_of_hidden_dice_is_announced_at_home_and_cannot_be_struc
     await table.gm.does("campaign settings", dice="hidden")
     den = table.guild.create_text_channel("den")
     await table.gm.does("campaign link", channel=den)
-    await table.gm("campaign export", where=den)
+    await table.gm.press(await table.gm("campaign export", where=den), "Export and tell")
     await table.wait(2)
     assert "exported the campaign" in table.posts[-1]
     assert "linked a channel" in await table.gm.does("undo")

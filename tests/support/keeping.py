@@ -26,7 +26,10 @@ async def download(reply):
 
 
 async def exported(table, where=None, **options):
-    return await download(await table.gm("campaign export", where=where, **options))
+    reply = await table.gm("campaign export", where=where, **options)
+    if "uses hidden dice" in reply:
+        reply = await table.gm.press(reply, "Export and tell")
+    return await download(reply)
 
 
 def elsewhere(table):
