@@ -13,7 +13,7 @@ async def stop(act: Act) -> Card:
     await recipients.stop_dms(act.bot.database, act.user.id)
     lines = [
         "My DMs to you are off, for every campaign.",
-        "In a campaign's channel, `/reserve show` has your dice, and a GM can read `/session report` and `/prep`.",
+        "In a campaign's channel, `/reserve show` has your dice, and a GM can read `/session report` and `/session prep`.",
         f"To turn them on later, press **{STOP.label}** on any DM of mine, and this message comes again.",
     ]
     return Card(lines=lines, controls=[allow.button("Turn DMs on")], colour=Colour.QUIET)

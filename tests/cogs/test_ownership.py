@@ -49,9 +49,7 @@ class TestDice:
         assert "starts at 1" in await table.ana.refused("relationship add", npc="Quill", type="positive", score=2)
 
 
-class TestForgetting:
-    @pytest.mark.parametrize(("leaver", "left"), [("cy", "a plot / a secret"), ("ana", "a plot")])
-    class TestButtons:
+class TestButtons:
     async def test_add_another_is_for_the_same_character(self, table):
         await table.ana.does("character create", name="Zed")
         added = await table.ana.does("relationship add", character="Ana", npc="Duke", type="positive")

@@ -34,11 +34,11 @@ COG_OF = {
 DEPARTURES = {
     "campaign archive",
     "campaign delete",
+    "campaign.appoint",
+    "campaign.discard",
     "campaign import",
     "campaign list",
     "campaign restore",
-    "campaign.appoint",
-    "campaign.discard",
     "campaign.manage",
     "campaign.restore",
     "forget-me",
