@@ -12,15 +12,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import garbage
-from bot.actions.gate import Gate
-from bot.actions.slash import Tree
 from bot.cog import Cog, Mechanic
 from bot.delivery.alarm import Alarm
 from bot.delivery.brief_calls import delete_lapsed
-from bot.delivery.courier import Courier
+from bot.delivery.outbox_worker import OutboxWorker
 from bot.delivery.timers import Timers
-from bot.messages.express import Express
-from bot.syncing import sync_commands
+from bot.interactions.first_response import Express
+from bot.interactions.router import Router
+from bot.interactions.slash import Tree
+from bot.interactions.syncing import sync_commands
 from data.campaigns import Campaigns
 from data.database import Database
 
@@ -48,8 +48,8 @@ class Bondkeeper(commands.AutoShardedBot):
         self.database = database
         self.chance = chance or SystemRandom()
         self.campaigns = Campaigns(database)
-        self.gate = Gate(self)
-        self.courier = Courier(self)
+        self.router = Router(self)
+        self.outbox_worker = OutboxWorker(self)
         self.timers = Timers(self)
         self.express: Express | None = None  # A simulated Discord has no address to send to.
         self.command_ids: dict[str, str] = {}
@@ -75,7 +75,7 @@ class Bondkeeper(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         self.begin_answer()
-        await self.gate.control(interaction)
+        await self.router.control(interaction)
 
     async def on_connect(self) -> None:
         self._catch_up(*self.chores)
@@ -98,10 +98,10 @@ class Bondkeeper(commands.AutoShardedBot):
             for task in overdue:
                 task.cancel()
         await self.timers.alarm.stop()
-        await asyncio.gather(self.courier.stop(), *(chore.stop() for chore in self.chores))
+        await asyncio.gather(self.outbox_worker.stop(), *(chore.stop() for chore in self.chores))
         await super().close()
 
     def _catch_up(self, *chores: Alarm) -> None:
         """A sleep does not count the time that a host spends suspended, so look again at each connection."""
-        for alarm in (self.timers.alarm, self.courier.alarm, *chores):
+        for alarm in (self.timers.alarm, self.outbox_worker.alarm, *chores):
             alarm.set(discord.utils.utcnow())

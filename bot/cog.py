@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from discord.ext import commands
 
-from bot.actions.act import Act
-from bot.actions.action import Action, Group
-from bot.actions.guards import Guard
-from bot.actions.slash import slash_command
+from bot.commands.action import Action, Group
+from bot.commands.context import Context
+from bot.commands.guards import Guard
+from bot.interactions.slash import slash_command
 from bot.messages.cards import Button, Control
 from rules.core.records import Record
 from rules.table.cast import Character
@@ -31,13 +31,13 @@ class Cog(commands.Cog):
         for declared in self.slash:
             self.bot.tree.add_command(slash_command(declared))
 
-    def react(self, act: Act) -> None:
+    def react(self, ctx: Context) -> None:
         """Send what follows from a change to a watched record, whatever made it: a command, a timer or an undo."""
 
-    def session_began(self, act: Act) -> None:
+    def session_began(self, ctx: Context) -> None:
         """Stage or send whatever a new session causes."""
 
-    def session_ended(self, act: Act) -> None:
+    def session_ended(self, ctx: Context) -> None:
         """Tidy up. Reopening does not reverse this, so let things lapse by the session's number instead."""
 
 
@@ -60,26 +60,26 @@ class Mechanic(Cog):
     def heading(self) -> str:
         return f"{self.emoji} **{self.title}**"
 
-    def first_steps(self, act: Act, pc: Character) -> Sequence[Control]:
+    def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
         """A button to offer a new character, if any."""
         return ()
 
-    def sheet(self, act: Act, pc: Character) -> Sequence[str]:
+    def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         """What a PC has. Anyone at the table may be reading."""
         return ()
 
-    def odds(self, act: Act, pc: Character) -> Sequence[str]:
+    def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         """The exact chances of a PC's rolls."""
         return ()
 
-    def prep(self, act: Act) -> Sequence[str]:
+    def prep(self, ctx: Context) -> Sequence[str]:
         """What a GM should have in mind for the next session. Only GMs read it."""
         return ()
 
-    def prompt(self, act: Act) -> Prompt:
+    def prompt(self, ctx: Context) -> Prompt:
         """Its part of the public session-end prompt: a few lines and at most two controls."""
         return Prompt()
 
-    def has_wrapped_up(self, act: Act) -> bool:
+    def has_wrapped_up(self, ctx: Context) -> bool:
         """Whether the table has done something that belongs to the end of the current session."""
         return False

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from bot.host.arguments import parser
-from bot.host.trouble import Trouble
+from bot.host.errors import HostError
 
 INTERRUPTED = 130
 
@@ -12,7 +12,7 @@ INTERRUPTED = 130
 def main() -> None:
     try:
         _run(parser().parse_args())
-    except Trouble as trouble:
+    except HostError as trouble:
         sys.exit(str(trouble))
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

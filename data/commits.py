@@ -12,7 +12,7 @@ from msgspec import json
 
 from data.database import Database, is_locked_out
 from data.journal import topics
-from data.outbox import Letter
+from data.outbox import OutboxMessage
 from rules.core.journal import Entry
 from rules.core.ledger import Change
 from rules.core.records import Record
@@ -48,7 +48,7 @@ def commit_of(
     at: datetime,
     changes: Iterable[Change[Record]] = (),
     entry: Entry[Record] | None = None,
-    letters: Sequence[Letter] = (),
+    letters: Sequence[OutboxMessage] = (),
     long_calls: Mapping[str, str] | None = None,
 ) -> Commit:
     guild = None

@@ -9,7 +9,7 @@ from msgspec import json
 from data.campaigns import Campaigns, OpenCampaign
 from data.commits import commit_of, writing
 from data.database import Database
-from data.outbox import Letter
+from data.outbox import OutboxMessage
 from data.recipients import allow_dms, has_stopped_dms
 from data.rewrites import Rewrites
 from data.scrubbing import OWE_REWRITE
@@ -35,7 +35,7 @@ SELECT EXISTS (SELECT 1 FROM record WHERE campaign = ?1 AND instr(body, ?2))
 class Redactor(Protocol):
     """Finds a forgotten user in what is stored for Discord."""
 
-    def letter(self, letter: Letter) -> Letter: ...
+    def letter(self, letter: OutboxMessage) -> OutboxMessage: ...
 
     def is_theirs(self, button: str) -> bool: ...
 
@@ -103,7 +103,7 @@ async def forget(
         # A sent message's row is kept only to edit it later, which needs none of its words.
         await run("UPDATE outbox SET body = '' WHERE campaign = ? AND due IS NULL", (held.id,))
         for row, body in await run("SELECT id, body FROM outbox WHERE campaign = ? AND due IS NOT NULL", (held.id,)):
-            letter = redactor.letter(json.decode(body, type=Letter))
+            letter = redactor.letter(json.decode(body, type=OutboxMessage))
             await run("UPDATE outbox SET body = ? WHERE id = ?", (json.encode(letter).decode(), row))
         for key, body in await run("SELECT key, body FROM long_call WHERE campaign = ?", (held.id,)):
             if redactor.is_theirs(body):

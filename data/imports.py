@@ -23,7 +23,7 @@ from rules.core.journal import Entry
 from rules.core.names import tidy
 from rules.core.records import Record
 from rules.core.refusal import Refusal
-from rules.memory import vetting
+from rules.maintenance import vetting
 
 T = TypeVar("T")
 

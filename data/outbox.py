@@ -24,7 +24,7 @@ FROM outbox AS letter WHERE id = coalesce(
 """
 
 
-class Letter(Struct, frozen=True, omit_defaults=True):
+class OutboxMessage(Struct, frozen=True, omit_defaults=True):
     """Writing the same recipient and key again revises that message instead of sending another."""
 
     recipient: str  # "@" and a user's id, or "#" and a channel's.
@@ -38,7 +38,7 @@ class Letter(Struct, frozen=True, omit_defaults=True):
         return self.recipient[1:] if self.recipient[0] == "@" else None
 
 
-class Parcel(NamedTuple):
+class Delivery(NamedTuple):
     """A letter and how its delivery stands."""
 
     id: int
@@ -47,7 +47,7 @@ class Parcel(NamedTuple):
     attempts: int
     channel: int | None  # A DM's is known once any letter has reached that user.
     message: int | None
-    letter: Letter
+    letter: OutboxMessage
 
 
 async def due_recipients(database: Database, now: datetime) -> list[str]:
@@ -55,10 +55,10 @@ async def due_recipients(database: Database, now: datetime) -> list[str]:
     return [recipient for (recipient,) in await database.read(sql, now.timestamp())]
 
 
-async def next_for(database: Database, recipient: str, now: datetime) -> Parcel | None:
+async def next_for(database: Database, recipient: str, now: datetime) -> Delivery | None:
     """If anything is due, the oldest letter that waits, so that a retry is not overtaken."""
     rows = await database.read(_NEXT, recipient, now.timestamp())
-    return Parcel._make((*rows[0][:-1], json.decode(rows[0][-1], type=Letter))) if rows else None
+    return Delivery._make((*rows[0][:-1], json.decode(rows[0][-1], type=OutboxMessage))) if rows else None
 
 
 async def next_due(database: Database, after: datetime) -> datetime | None:
@@ -66,13 +66,13 @@ async def next_due(database: Database, after: datetime) -> datetime | None:
     return datetime.fromtimestamp(due, UTC) if due else None
 
 
-async def settle(database: Database, parcel: Parcel) -> None:
+async def settle(database: Database, parcel: Delivery) -> None:
     """Be done with a revision. One written meanwhile stays due."""
     sql = "UPDATE outbox SET channel = ?, message = ?, due = iif(revision = ?, NULL, due) WHERE id = ?"
     await database.write(sql, parcel.channel, parcel.message, parcel.revision, parcel.id)
 
 
-async def mark_sent(database: Database, parcel: Parcel) -> None:
+async def mark_sent(database: Database, parcel: Delivery) -> None:
     """Settle it, and forget that anyone was told of trouble with its recipient, so that the next is news."""
     await settle(database, parcel)
     told = "FROM outbox WHERE campaign = ? AND key GLOB ? AND due IS NULL"
@@ -81,7 +81,7 @@ async def mark_sent(database: Database, parcel: Parcel) -> None:
         await database.write(f"DELETE {told}", *values)
 
 
-async def postpone(database: Database, parcel: Parcel, until: datetime) -> None:
+async def postpone(database: Database, parcel: Delivery, until: datetime) -> None:
     """Put off a letter, and those that wait behind it."""
     sql = "UPDATE outbox SET attempts = attempts + (id = ?), due = ? WHERE recipient = ? AND due IS NOT NULL"
     await database.write(sql, parcel.id, until.timestamp(), parcel.letter.recipient)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from discord import app_commands
 
-from bot.actions.action import TIMERS
+from bot.commands.action import TIMERS
 from bot.messages.text import COMMAND
 from cogs.chains import chains
 from data import campaigns, journal

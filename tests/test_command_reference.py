@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bot.actions.action import Group
+from bot.commands.action import Group
 from cogs import COGS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.actions.action import ACTIONS
+from bot.commands.action import ACTIONS
 from rules.table.invariants import faults
 from tests.support.keeping import download, elsewhere, imported
 from tests.support.wander import COG_OF, DEPARTURES, Wander

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import discord
 
-from bot.actions.failures import report
+from bot.messages.failures import report
 
 RETRY = timedelta(minutes=1)
 _MARGIN = 0.002  # A sleep can end a little early.

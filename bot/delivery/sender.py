@@ -5,10 +5,10 @@ from hashlib import blake2b
 import discord
 from msgspec import json
 
-from bot.delivery.pace import Pace
+from bot.delivery.rate_limiter import RateLimiter
 from bot.messages.pages import Page
 from bot.messages.wire import editing, sending
-from data.outbox import Parcel
+from data.outbox import Delivery
 
 PAUSE_SECONDS = 60
 
@@ -32,16 +32,16 @@ class Undeliverable(Exception):
 class Sender:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._requests = Pace(per_second=25, burst=20)  # Discord allows 50 in any second.
-        self._new_dms = Pace(per_second=5, burst=20)  # It limits these too, and gives no number.
+        self._requests = RateLimiter(per_second=25, burst=20)  # Discord allows 50 in any second.
+        self._new_dms = RateLimiter(per_second=5, burst=20)  # It limits these too, and gives no number.
 
-    async def turn(self, parcel: Parcel) -> None:
+    async def turn(self, parcel: Delivery) -> None:
         """Wait until this may be sent."""
         if parcel.letter.user and not parcel.channel:
             await self._new_dms.turn()
         await self._requests.turn()
 
-    async def send(self, parcel: Parcel) -> Parcel:
+    async def send(self, parcel: Delivery) -> Delivery:
         """Returns it with its channel and message. A timeout here could leave discord.py rate-limited for ever."""
         try:
             return await self._address_and_send(parcel)
@@ -56,7 +56,7 @@ class Sender:
                 raise Undeliverable(error.code) from None
             raise
 
-    async def _address_and_send(self, parcel: Parcel) -> Parcel:
+    async def _address_and_send(self, parcel: Delivery) -> Delivery:
         user = parcel.letter.user
         if not user:
             return await self._show(parcel, int(parcel.letter.recipient[1:]))
@@ -69,7 +69,7 @@ class Sender:
         self._requests.charge()
         return await self._show(parcel, (await self._client.create_dm(discord.Object(user))).id)
 
-    async def _show(self, parcel: Parcel, channel_id: int) -> Parcel:
+    async def _show(self, parcel: Delivery, channel_id: int) -> Delivery:
         page = json.decode(parcel.letter.page, type=Page)
         channel = self._client.get_partial_messageable(channel_id)
         if parcel.message:
@@ -83,7 +83,7 @@ class Sender:
                 return parcel
         return parcel._replace(channel=channel_id, message=await self._post(channel, parcel, page))
 
-    async def _post(self, channel: discord.PartialMessageable, parcel: Parcel, page: Page) -> int | None:
+    async def _post(self, channel: discord.PartialMessageable, parcel: Delivery, page: Page) -> int | None:
         """Given a nonce that it has just seen, Discord returns that message instead of posting another."""
         for copy in range(parcel.revision):
             identity = f"{parcel.campaign} {parcel.id} {parcel.letter.key} {parcel.message} {copy}"

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from bot.messages.cards import Button, Call, Card, Colour
 from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
 from bot.messages.pages import MAX_ROWS, ROW, Page, pages
-from data.outbox import Letter
+from data.outbox import OutboxMessage
 
 STOP = Button("Stop DMs", Call("dms.stop"))
 
 
-def with_stop_button(letter: Letter) -> Letter | None:
+def with_stop_button(letter: OutboxMessage) -> OutboxMessage | None:
     """The letter with the button after its own controls, or None if they leave no room."""
     page, [stop] = json.decode(letter.page, type=Page), _page().rows
     if stop in page.rows:
@@ -26,9 +26,9 @@ def with_stop_button(letter: Letter) -> Letter | None:
     return replace(letter, page=Raw(json.encode(page)))
 
 
-def postscript(letter: Letter) -> Letter:
+def postscript(letter: OutboxMessage) -> OutboxMessage:
     """A message that carries the button for a letter with no room."""
-    return Letter(letter.recipient, f"{letter.key} postscript", Raw(json.encode(_page())), letter.for_gms)
+    return OutboxMessage(letter.recipient, f"{letter.key} postscript", Raw(json.encode(_page())), letter.for_gms)
 
 
 def _page() -> Page:

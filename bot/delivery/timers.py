@@ -7,12 +7,12 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bot.actions.act import Act
-from bot.actions.action import TIMERS
-from bot.actions.failures import report
-from bot.actions.pipeline import unprompted
+from bot.commands.action import TIMERS
+from bot.commands.context import Context
 from bot.delivery.alarm import RETRY, Alarm
+from bot.messages.failures import report
 from bot.messages.pages import chunks
+from bot.runner.pipeline import unprompted
 from data import timers
 from rules.core.records import Record
 
@@ -59,5 +59,5 @@ class Timers:
         return True
 
 
-def _ring(record: Record, act: Act) -> object:
-    return TIMERS[type(record)](act, record)
+def _ring(record: Record, ctx: Context) -> object:
+    return TIMERS[type(record)](ctx, record)

@@ -13,7 +13,7 @@ from bot.messages.cards import Button, Call, Card, Colour
 from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
 from bot.messages.pages import pages
 from bot.messages.text import bold
-from data.outbox import TROUBLE, Letter
+from data.outbox import TROUBLE, OutboxMessage
 from rules.core.ledger import Ledger
 from rules.table.campaign import Campaign, Gm
 from rules.table.sessions import Session
@@ -31,11 +31,11 @@ class Spell(NamedTuple):
 
 
 class Detour(NamedTuple):
-    letters: Sequence[Letter] = ()
+    letters: Sequence[OutboxMessage] = ()
     spell: Spell | None = None
 
 
-def is_misaddressed(ledger: Ledger, letter: Letter) -> bool:
+def is_misaddressed(ledger: Ledger, letter: OutboxMessage) -> bool:
     """Whether it is for GMs, and waited so long that its recipient is no longer one, or no longer their channel."""
     if not letter.for_gms:
         return False
@@ -44,25 +44,25 @@ def is_misaddressed(ledger: Ledger, letter: Letter) -> bool:
     return letter.recipient[1:] != ledger.get(Campaign).report_channel
 
 
-def readdressed(ledger: Ledger, letter: Letter) -> Detour:
+def readdressed(ledger: Ledger, letter: OutboxMessage) -> Detour:
     if letter.user:
         return Detour()
     channel, letter = ledger.get(Campaign).report_channel, _forwarded(letter)
     return Detour([replace(letter, recipient=f"#{channel}")] if channel else _to_gms(ledger, letter))
 
 
-def rerouted(ledger: Ledger, letter: Letter, command_ids: Mapping[str, str]) -> Detour:
+def rerouted(ledger: Ledger, letter: OutboxMessage, command_ids: Mapping[str, str]) -> Detour:
     """What to send in place of a letter that Discord has refused."""
     campaign = ledger.find(Campaign)
     if not campaign or letter.key.startswith(TROUBLE) or (letter.user and not letter.if_closed):
         return Detour()
     home, trouble = f"#{campaign.home}", f"{TROUBLE} {letter.recipient} "
 
-    def notice(key: str, words: str, *pings: str) -> Letter:
+    def notice(key: str, words: str, *pings: str) -> OutboxMessage:
         buttons = [Button("Read it", Call(command)).primary() for command in _READ_IT_WITH.findall(words)]
         card = Card(lines=[words], controls=buttons, colour=Colour.MIXED, pings=pings)
         [page] = pages(card, ControlIds(NO_CAMPAIGN), command_ids)
-        return Letter(home, key, Raw(json.encode(page)))
+        return OutboxMessage(home, key, Raw(json.encode(page)))
 
     if letter.user:
         key = f"{trouble}{ledger.get(Session).number} {crc32(letter.if_closed.encode())}"
@@ -78,10 +78,10 @@ def rerouted(ledger: Ledger, letter: Letter, command_ids: Mapping[str, str]) -> 
     return Detour(letters, Spell(trouble, LOST_CHANNEL_LAPSES))
 
 
-def _forwarded(letter: Letter) -> Letter:
+def _forwarded(letter: OutboxMessage) -> OutboxMessage:
     """With a key of its own, it cannot overwrite a newer revision that was sent straight to the new address."""
     return replace(letter, key=f"{letter.key} via {letter.recipient}")
 
 
-def _to_gms(ledger: Ledger, letter: Letter) -> list[Letter]:
+def _to_gms(ledger: Ledger, letter: OutboxMessage) -> list[OutboxMessage]:
     return [replace(letter, recipient=f"@{gm.user}", for_gms=True) for gm in ledger.all(Gm)]

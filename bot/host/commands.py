@@ -11,11 +11,11 @@ import discord
 
 from bot.cog import Cog
 from bot.host import upkeep
+from bot.host.errors import HostError
 from bot.host.first_run import ask_for_token
 from bot.host.process import run_until_stopped, set_up_output
 from bot.host.serving import serve
 from bot.host.settings import read_settings
-from bot.host.trouble import Trouble
 from data.restoring import reopen_choices
 from data.schema import UnusableDatabase
 
@@ -37,7 +37,7 @@ def run(arguments: Namespace, cogs: Sequence[type[Cog]]) -> None:
             case _:
                 _run_bot(cogs)
     except UnusableDatabase as error:
-        raise Trouble(str(error)) from None
+        raise HostError(str(error)) from None
 
 
 def _run_bot(cogs: Sequence[type[Cog]]) -> None:
@@ -50,7 +50,7 @@ def _run_bot(cogs: Sequence[type[Cog]]) -> None:
 
 def _run_demo(arguments: Namespace, cogs: Sequence[type[Cog]]) -> None:
     if not all(map(find_spec, ("simcord", "linkify_it", "markdown_it"))):
-        raise Trouble('The demo needs its extra, so install Bondkeeper again from its folder as ".[demo]".')
+        raise HostError('The demo needs its extra, so install Bondkeeper again from its folder as ".[demo]".')
     logging.getLogger("discord.state").setLevel(logging.ERROR)  # It warns of a spare client that simcord makes.
     from bot.host.demo.showing import show
 

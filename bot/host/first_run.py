@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dotenv import set_key
 
+from bot.host.errors import HostError
 from bot.host.settings import TOKEN, Settings, bare_token
-from bot.host.trouble import Trouble
 
 PORTAL = "https://discord.com/developers/applications"
 TOKEN_SHAPE = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
@@ -28,9 +28,11 @@ To look around first with no token, press Ctrl-C and run `bondkeeper demo`.
 
 def ask_for_token(settings: Settings) -> Settings:
     if not settings.token_file:
-        raise Trouble(f"{TOKEN} is set in the environment, so change it there.")
+        raise HostError(f"{TOKEN} is set in the environment, so change it there.")
     if not (sys.stdin and sys.stdin.isatty()):
-        raise Trouble(f"Set {TOKEN} in the environment or in .env, or run `bondkeeper` in a terminal to be shown how.")
+        raise HostError(
+            f"Set {TOKEN} in the environment or in .env, or run `bondkeeper` in a terminal to be shown how."
+        )
     print(_STEPS)
     while not TOKEN_SHAPE.fullmatch(token := _pasted()):
         print("That is not a bot token, which has three parts joined by dots and comes from the Bot page.")
@@ -43,7 +45,7 @@ def _pasted() -> str:
     try:
         return bare_token(getpass("Paste the token and press Enter (it will not be shown): "))
     except EOFError:
-        raise Trouble("No token was entered.") from None
+        raise HostError("No token was entered.") from None
 
 
 def _save(token: str, file: Path) -> None:
@@ -53,4 +55,4 @@ def _save(token: str, file: Path) -> None:
         file.chmod(0o600)
         set_key(file, TOKEN, token, quote_mode="never")
     except OSError as error:
-        raise Trouble(f"The token cannot be saved in {file} ({error.strerror}), so set {TOKEN} yourself.") from None
+        raise HostError(f"The token cannot be saved in {file} ({error.strerror}), so set {TOKEN} yourself.") from None

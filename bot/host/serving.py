@@ -11,11 +11,11 @@ import discord
 from bot.client import PERMISSIONS, Bondkeeper
 from bot.cog import Cog
 from bot.delivery.alarm import Alarm
+from bot.host.errors import HostError
 from bot.host.process import end_other_tasks, tune_interpreter, unless_stopped
 from bot.host.settings import TOKEN, Settings
-from bot.host.trouble import Trouble
 from bot.host.upkeep import back_up_daily
-from bot.messages.express import express_for
+from bot.interactions.first_response import express_for
 from bot.messages.wire import NetworkError
 from data.database import StorageError, open_database
 
@@ -57,13 +57,15 @@ async def _connect(bot: Bondkeeper, settings: Settings) -> None:
     except discord.ConnectionClosed as error:
         if error.code == TOKEN_REVOKED:
             raise _wrong_token(settings) from None
-        raise Trouble(f"Discord closed the connection with code {error.code}, so start the bot again.") from None
+        raise HostError(f"Discord closed the connection with code {error.code}, so start the bot again.") from None
     except discord.HTTPException as error:
-        raise Trouble(f"Discord answered with error {error.status} (code {error.code}), so try again later.") from None
+        raise HostError(
+            f"Discord answered with error {error.status} (code {error.code}), so try again later."
+        ) from None
     except (*NetworkError, discord.GatewayNotFound):
-        raise Trouble("Discord cannot be reached, so check this machine's connection and try again.") from None
+        raise HostError("Discord cannot be reached, so check this machine's connection and try again.") from None
     except StorageError as error:
-        raise Trouble(f"{settings.database} cannot be used: {error}.") from None
+        raise HostError(f"{settings.database} cannot be used: {error}.") from None
 
 
 def crash_loop_pause(limits: discord.SessionStartLimits) -> float:
@@ -81,9 +83,9 @@ async def _greet(bot: Bondkeeper) -> None:
     print("Then type /campaign create in the channel where you play. Ctrl-C stops the bot.")
 
 
-def _wrong_token(settings: Settings) -> Trouble:
+def _wrong_token(settings: Settings) -> HostError:
     remedy = "enter it with `bondkeeper token`" if settings.token_file else "set it there"
-    return Trouble(
+    return HostError(
         f"{TOKEN} in {settings.token_file or 'the environment'} is not a token that Discord accepts, "
         f"so press Reset Token on the Developer Portal's Bot page and {remedy}."
     )

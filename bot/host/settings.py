@@ -9,7 +9,7 @@ import platformdirs
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 
-from bot.host.trouble import Trouble
+from bot.host.errors import HostError
 
 TOKEN, DATABASE = "DISCORD_TOKEN", "DATABASE_PATH"
 ENCODING = "utf-8-sig"  # Windows' editors may begin a file with a byte order mark.
@@ -50,12 +50,12 @@ def _database(value: str, file: Path | None) -> Path:
     if not value:
         return _FOLDERS.user_data_path / "bondkeeper.db"
     if any(character < " " for character in value):  # In double quotes, the \n of C:\new is a line break.
-        raise Trouble(f"{DATABASE} in {file or 'the environment'} is misread in double quotes, so take them off.")
+        raise HostError(f"{DATABASE} in {file or 'the environment'} is misread in double quotes, so take them off.")
     folder = file.parent if file else Path.cwd()
     try:
         return (folder / Path(os.path.expandvars(_unquoted(value))).expanduser()).resolve()
     except (ValueError, RuntimeError) as error:  # Such as an accent in an ASCII locale, or ~ before an unknown name.
-        raise Trouble(f"{DATABASE} is not a path that this system can use ({error}).") from None
+        raise HostError(f"{DATABASE} is not a path that this system can use ({error}).") from None
 
 
 def _read(file: Path) -> dict[str, str]:
@@ -64,13 +64,13 @@ def _read(file: Path) -> dict[str, str]:
     try:
         text = file.read_text(encoding=ENCODING)
     except OSError as error:
-        raise Trouble(f"{file} cannot be read: {error.strerror}.") from None
+        raise HostError(f"{file} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise Trouble(f"{file} is not UTF-8 text, so save it again as UTF-8.") from None
+        raise HostError(f"{file} is not UTF-8 text, so save it again as UTF-8.") from None
     # To skip a line could mean starting on the wrong database.
     for line in parse_stream(StringIO(text)):
         if line.error or (line.key and line.value is None):
             written = line.original.string
             number = line.original.line + written.removesuffix(written.lstrip()).count("\n")
-            raise Trouble(f"Line {number} of {file} should read NAME=value, or begin with #.")
+            raise HostError(f"Line {number} of {file} should read NAME=value, or begin with #.")
     return {name.upper(): value for name, value in dotenv_values(stream=StringIO(text)).items() if value}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import discord
 
-from bot.host.trouble import Trouble
+from bot.host.errors import HostError
 from data import backups, restoring
 from data.checking import examine
 from data.database import Database
@@ -59,13 +59,13 @@ def check(database: Path, backup: Path | None) -> None:
     for fault in found.faults:
         print(fault)
     if found.faults:
-        raise Trouble(f"{path} has faults; `bondkeeper restore` lists the backups.")
+        raise HostError(f"{path} has faults; `bondkeeper restore` lists the backups.")
     print(f"{path} is sound.")
 
 
 def _list_backups(database: Path) -> None:
     if not (found := backups.listed(database)):
-        raise Trouble(f"There are no backups in {backups.folder(database)}, so give the path of one kept elsewhere.")
+        raise HostError(f"There are no backups in {backups.folder(database)}, so give the path of one kept elsewhere.")
     print(f"Backups in {backups.folder(database)}, oldest first:")
     for taken, path, _ in found:
         print(f"  {taken.astimezone():%a %d %b %H:%M}  {path.stat().st_size / 1e6:7.1f} MB  {path.name}")

@@ -114,7 +114,7 @@ class Later(NamedTuple):
 Answer = Card | Form | Later
 
 
-class Offer(Refusal):
+class RefusalWithButtons(Refusal):
     """A refusal with the next step as a button."""
 
     def __init__(self, reason: str, *controls: Control) -> None:
@@ -131,9 +131,9 @@ class Stale(Refusal):
 
 
 @contextmanager
-def offering(*controls: Control) -> Iterator[None]:
+def with_buttons(*controls: Control) -> Iterator[None]:
     """Add the next step to a rule's refusal."""
     try:
         yield
     except Refusal as refusal:
-        raise Offer(str(refusal), *controls) from None
+        raise RefusalWithButtons(str(refusal), *controls) from None

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.actions.act import Act
 from bot.cog import Mechanic, Prompt
+from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
 from cogs.bonds import changing, coercion, declaring, turns, using  # noqa: F401  (Each adds to /bond.)
@@ -35,36 +35,36 @@ class Bonds(Mechanic):
         "A later bond needs a GM's approval and starts at 5%. `/objective start` can earn it a better start.",
     )
 
-    def first_steps(self, act: Act, pc: Character) -> Sequence[Control]:
-        notched, bonded = act.ledger.all(Notches), act.ledger.all(Bond)
+    def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
+        notched, bonded = ctx.draft.all(Notches), ctx.draft.all(Bond)
         return [form_button(pc)] if notched or bonded else []
 
-    def sheet(self, act: Act, pc: Character) -> Sequence[str]:
-        held = held_by(act, pc)
-        return [*held, *meters_of(act, pc)] if held or act.ledger.of(Notches, pc.id) else []
+    def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
+        held = held_by(ctx, pc)
+        return [*held, *meters_of(ctx, pc)] if held or ctx.draft.of(Notches, pc.id) else []
 
-    def odds(self, act: Act, pc: Character) -> Sequence[str]:
+    def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         return [
-            f"{bold(act.name(each.target))} ({each.slot} {each.value}%): {chances(checks.chances(each.value))}"
-            for each in bonds_of(act.ledger, pc.id).values()
+            f"{bold(ctx.name(each.target))} ({each.slot} {each.value}%): {chances(checks.chances(each.value))}"
+            for each in bonds_of(ctx.draft, pc.id).values()
         ]
 
-    def prep(self, act: Act) -> Sequence[str]:
-        ledger = act.ledger
+    def prep(self, ctx: Context) -> Sequence[str]:
+        ledger = ctx.draft
         fading = (each for each in ledger.all(Bond) if each.fading and not ledger.get(Character, each.pc).retired)
-        lines = [f"Near 0: {whose(act, each)}, at {each.value}%" for each in sorted(fading, key=lambda b: b.value)]
-        lines += [request_line(act, each) for each in ledger.all(BondRequest)]
-        lines += [objective_line(act, each) for each in ledger.all(Objective)]
+        lines = [f"Near 0: {whose(ctx, each)}, at {each.value}%" for each in sorted(fading, key=lambda b: b.value)]
+        lines += [request_line(ctx, each) for each in ledger.all(BondRequest)]
+        lines += [objective_line(ctx, each) for each in ledger.all(Objective)]
         if left := waiting(ledger):
-            lines.append(f"The go-round still waits for {names(act.name(turn.pc) for turn in left)}. `/bond turns`")
+            lines.append(f"The go-round still waits for {names(ctx.name(turn.pc) for turn in left)}. `/bond turns`")
         return lines
 
-    def prompt(self, act: Act) -> Prompt:
+    def prompt(self, ctx: Context) -> Prompt:
         moves = {"nourished": changing.nourish, "neglected": changing.neglect, "abused": changing.abuse}
-        changes = [move.button(f"A bond was {verb}") for verb, move in moves.items()] if act.ledger.all(Bond) else []
+        changes = [move.button(f"A bond was {verb}") for verb, move in moves.items()] if ctx.draft.all(Bond) else []
         lines = []
-        if asked := act.ledger.all(BondRequest):
+        if asked := ctx.draft.all(BondRequest):
             lines.append(f"Waiting for a GM: {counted(len(asked), 'new bond')}. `/bond list`")
-        if goal := act.ledger.find(Objective):
+        if goal := ctx.draft.find(Objective):
             changes.append(milestone.button(f"A milestone for the objective (at {goal.score}%)"))
         return Prompt(lines, changes=changes)

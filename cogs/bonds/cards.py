@@ -1,6 +1,6 @@
 """How bonds, meters and objectives read."""
 
-from bot.actions.act import Act
+from bot.commands.context import Context
 from bot.messages.text import aside, bold, escape
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
@@ -11,17 +11,17 @@ from rules.table.campaign import Gm
 BAR = 10
 
 
-def title(act: Act, bond: Bond) -> str:
-    return f"{act.name(bond.pc)}'s {bond.slot}: {act.name(bond.target)}"
+def title(ctx: Context, bond: Bond) -> str:
+    return f"{ctx.name(bond.pc)}'s {bond.slot}: {ctx.name(bond.target)}"
 
 
-def whose(act: Act, bond: Bond) -> str:
-    return f"{bold(act.name(bond.target))} as {bold(act.name(bond.pc))}'s {bond.slot}"
+def whose(ctx: Context, bond: Bond) -> str:
+    return f"{bold(ctx.name(bond.target))} as {bold(ctx.name(bond.pc))}'s {bond.slot}"
 
 
-def ends(act: Act, bond: Bond) -> tuple[Mention, Mention]:
+def ends(ctx: Context, bond: Bond) -> tuple[Mention, Mention]:
     """Its holder and its target, for a sentence of history."""
-    return Mention(bond.pc, act.name(bond.pc)), Mention(bond.target, act.name(bond.target))
+    return Mention(bond.pc, ctx.name(bond.pc)), Mention(bond.target, ctx.name(bond.target))
 
 
 def gauge(before: int, after: int) -> str:
@@ -34,17 +34,17 @@ def quoted(words: str) -> list[str]:
     return [f"> {escape(words)}"] if words else []
 
 
-def bond_line(act: Act, bond: Bond) -> str:
-    return f"{bond.slot}: {bold(act.name(bond.target))} {bond.value}%{aside(bond.description)}"
+def bond_line(ctx: Context, bond: Bond) -> str:
+    return f"{bond.slot}: {bold(ctx.name(bond.target))} {bond.value}%{aside(bond.description)}"
 
 
-def request_line(act: Act, request: BondRequest) -> str:
-    return f"⏳ Waiting for a GM: {whose(act, request.bond)}"
+def request_line(ctx: Context, request: BondRequest) -> str:
+    return f"⏳ Waiting for a GM: {whose(ctx, request.bond)}"
 
 
-def objective_line(act: Act, objective: Objective) -> str:
+def objective_line(ctx: Context, objective: Objective) -> str:
     claim = ", waiting for a GM's `/objective complete`" if objective.claimed else ""
-    return f"🎯 Objective: {whose(act, objective.bond)}, at {objective.score}%{claim}"
+    return f"🎯 Objective: {whose(ctx, objective.bond)}, at {objective.score}%{claim}"
 
 
 def meter_line(before: Notches, after: Notches) -> str:
@@ -56,6 +56,6 @@ def meter_line(before: Notches, after: Notches) -> str:
     return f"**{after.meter}** {value(before.hardened, after.hardened)}{gap}{' · '.join(abilities)}"
 
 
-def gms(act: Act) -> list[str]:
+def gms(ctx: Context) -> list[str]:
     """Whom to ping for a GM's decision."""
-    return [gm.user for gm in act.ledger.all(Gm) if gm.user != act.user.id]
+    return [gm.user for gm in ctx.draft.all(Gm) if gm.user != ctx.user.id]

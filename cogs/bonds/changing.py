@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control
-from bot.actions.lookup import Playing
-from bot.actions.options import Number, Text
-from bot.messages.cards import Button, Card, Colour, offering
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.lookup import Playing
+from bot.commands.options import Number, Text
+from bot.messages.cards import Button, Card, Colour, with_buttons
 from cogs.bonds.cards import gauge, quoted, title
 from cogs.bonds.options import Bonded, Description, bond
 from rules.bonds.checks import Coercion
@@ -21,16 +21,16 @@ Amount = Annotated[int, Number(f"By how many points ({STEP} if left out)", 1, MA
 Reason = Annotated[str, Text("What happened")]
 
 
-def _changed(act: Act, pc: Character, target: Figure, after: Bond, verb: str, reason: str) -> Card:
-    before = act.ledger.get(Bond, *after.key)
-    act.put(after)
+def _changed(ctx: Context, pc: Character, target: Figure, after: Bond, verb: str, reason: str) -> Card:
+    before = ctx.draft.get(Bond, *after.key)
+    ctx.draft.put(after)
     words = f"$pc {verb} the bond with $target: {before.value}% → {after.value}%." + (" $reason" if reason else "")
-    act.record(words, pc=pc, target=target, reason=reason)
+    ctx.record(words, pc=pc, target=target, reason=reason)
     lines = [f"The bond is **{verb}**.", *quoted(reason), gauge(before.value, after.value)]
     if after.value == 0:
         lines.append("Nothing is left of it. End it, or try to mend it?")
     colour = Colour.GOOD if after.value > before.value else Colour.BAD
-    return Card(title(act, after), lines, change_buttons(after), colour)
+    return Card(title(ctx, after), lines, change_buttons(after), colour)
 
 
 def change_buttons(held: Bond) -> list[Button]:
@@ -41,47 +41,47 @@ def change_buttons(held: Bond) -> list[Button]:
     return [up, neglect.button(f"Neglect −{STEP}", **which), abuse.button(f"Abuse −{STEP}", **which)]
 
 
-def _weaken(act: Act, pc: Character, target: Figure, amount: int, verb: str, reason: str) -> Card:
-    before = act.ledger.get(Bond, pc.id, target.id)
-    with offering(_end_button(before)):
+def _weaken(ctx: Context, pc: Character, target: Figure, amount: int, verb: str, reason: str) -> Card:
+    before = ctx.draft.get(Bond, pc.id, target.id)
+    with with_buttons(_end_button(before)):
         after = weakened(before, amount)
-    return _changed(act, pc, target, after, verb, reason)
+    return _changed(ctx, pc, target, after, verb, reason)
 
 
 @bond.command(Access.TABLE, form="Nourish a bond")
-def nourish(act: Act, character: Playing, target: Bonded, amount: Amount = STEP, reason: Reason = "") -> Card:
+def nourish(ctx: Context, character: Playing, target: Bonded, amount: Amount = STEP, reason: Reason = "") -> Card:
     """Strengthen a bond that you have cared for."""
-    after = nourished(act.ledger.get(Bond, character.id, target.id), amount)
-    return _changed(act, character, target, after, "nourished", reason)
+    after = nourished(ctx.draft.get(Bond, character.id, target.id), amount)
+    return _changed(ctx, character, target, after, "nourished", reason)
 
 
 @bond.command(Access.TABLE, form="Neglect a bond")
-def neglect(act: Act, character: Playing, target: Bonded, amount: Amount = STEP, reason: Reason = "") -> Card:
+def neglect(ctx: Context, character: Playing, target: Bonded, amount: Amount = STEP, reason: Reason = "") -> Card:
     """Weaken a bond that you have let slide."""
-    return _weaken(act, character, target, amount, "neglected", reason)
+    return _weaken(ctx, character, target, amount, "neglected", reason)
 
 
 @bond.command(Access.TABLE, form="Abuse a bond")
-def abuse(act: Act, character: Playing, target: Bonded, amount: Amount = STEP, reason: Reason = "") -> Card:
+def abuse(ctx: Context, character: Playing, target: Bonded, amount: Amount = STEP, reason: Reason = "") -> Card:
     """Weaken a bond that you have betrayed or leaned on too hard."""
-    return _weaken(act, character, target, amount, "abused", reason)
+    return _weaken(ctx, character, target, amount, "abused", reason)
 
 
 @bond.command(Access.TABLE)
-def describe(act: Act, character: Playing, target: Bonded, description: Description) -> Card:
+def describe(ctx: Context, character: Playing, target: Bonded, description: Description) -> Card:
     """Reword a bond, keeping its slot and value."""
-    before = act.ledger.get(Bond, character.id, target.id)
+    before = ctx.draft.get(Bond, character.id, target.id)
     if description == before.description:
         raise Refusal("That is already how the bond is described.")
-    after = act.put(replace(before, description=description))
-    act.record("$pc reworded the bond with $target: $description", pc=character, target=target, description=description)
-    return Card(title(act, after), [*quoted(description), gauge(after.value, after.value)])
+    after = ctx.draft.put(replace(before, description=description))
+    ctx.record("$pc reworded the bond with $target: $description", pc=character, target=target, description=description)
+    return Card(title(ctx, after), [*quoted(description), gauge(after.value, after.value)])
 
 
 @bond.command(Access.TABLE)
-def end(act: Act, character: Playing, target: Bonded) -> Card:
+def end(ctx: Context, character: Playing, target: Bonded) -> Card:
     """End a bond, or record its loss, and free its slot."""
-    return _end(act, character, target)
+    return _end(ctx, character, target)
 
 
 def _end_button(spent: Bond) -> Button:
@@ -89,18 +89,18 @@ def _end_button(spent: Bond) -> Button:
 
 
 @control("bond.end", Access.TABLE)
-def end_spent(act: Act, character: Playing, target: Bonded) -> Card:
-    if value := act.ledger.get(Bond, character.id, target.id).value:
+def end_spent(ctx: Context, character: Playing, target: Bonded) -> Card:
+    if value := ctx.draft.get(Bond, character.id, target.id).value:
         raise Refusal(f"That bond is back at {value}%. To end it anyway, use `/bond end`.")
-    return _end(act, character, target)
+    return _end(ctx, character, target)
 
 
-def _end(act: Act, pc: Character, target: Figure) -> Card:
-    ended = act.ledger.get(Bond, pc.id, target.id)
-    act.drop(ended)
-    told = act.tell(f"$pc ended the {ended.slot} bond with $target, at {ended.value}%.", pc=pc, target=target)
+def _end(ctx: Context, pc: Character, target: Figure) -> Card:
+    ended = ctx.draft.get(Bond, pc.id, target.id)
+    ctx.draft.drop(ended)
+    told = ctx.tell(f"$pc ended the {ended.slot} bond with $target, at {ended.value}%.", pc=pc, target=target)
     lines = [told, "The slot is free."]
-    if unanswered := act.ledger.find(Coercion, *ended.key):
-        act.drop(unanswered)
+    if unanswered := ctx.draft.find(Coercion, *ended.key):
+        ctx.draft.drop(unanswered)
         lines.append("The coercion that waited for an answer ends with it.")
     return Card(lines=lines, colour=Colour.QUIET)

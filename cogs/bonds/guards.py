@@ -1,7 +1,7 @@
 """What the buttons on bonds, meters and objectives act on, and what a stale press shows."""
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.bonds import changing, coercion, declaring, meters, objectives, turns
 from cogs.bonds.cards import gauge, title
@@ -21,10 +21,10 @@ def _bond_value(ledger: Ledger, character: int, target: int) -> object:
     return held and (held.slot, held.value)
 
 
-def _present_bond(act: Act, character: int, target: int) -> Card:
-    if not (held := act.ledger.find(Bond, character, target)):
-        return list_card(act, act.ledger.find(Character, character))
-    return Card(title(act, held), [gauge(held.value, held.value)], changing.change_buttons(held))
+def _present_bond(ctx: Context, character: int, target: int) -> Card:
+    if not (held := ctx.draft.find(Bond, character, target)):
+        return list_card(ctx, ctx.draft.find(Character, character))
+    return Card(title(ctx, held), [gauge(held.value, held.value)], changing.change_buttons(held))
 
 
 def _rank(ledger: Ledger, coercion: int) -> object:
@@ -32,27 +32,27 @@ def _rank(ledger: Ledger, coercion: int) -> object:
     return pressed and pressed.rank
 
 
-def _present_coercion(act: Act, coercion: int) -> Card:
-    pressed = open_coercion(act.ledger, coercion)
-    return coercion_card(act, pressed) if pressed else list_card(act)
+def _present_coercion(ctx: Context, coercion: int) -> Card:
+    pressed = open_coercion(ctx.draft, coercion)
+    return coercion_card(ctx, pressed) if pressed else list_card(ctx)
 
 
 def _request_is_open(ledger: Ledger, request: int) -> bool:
     return open_request(ledger, request) is not None
 
 
-def _present_requests(act: Act) -> Card:
+def _present_requests(ctx: Context) -> Card:
     """A closed request leaves no record of whose it was, so this is the presser's own `/bond list`."""
-    return list_card(act)
+    return list_card(ctx)
 
 
 def _hardened(ledger: Ledger, character: int) -> list[int]:
     return [notches(ledger, character, each).hardened for each in Meter]
 
 
-def _present_meters(act: Act, character: int) -> Card:
-    pc = act.ledger.find(Character, character)
-    return meters.meters_card(act, pc) if pc else Card()
+def _present_meters(ctx: Context, character: int) -> Card:
+    pc = ctx.draft.find(Character, character)
+    return meters.meters_card(ctx, pc) if pc else Card()
 
 
 def _go_round(ledger: Ledger) -> int | None:

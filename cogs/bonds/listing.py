@@ -1,8 +1,8 @@
 """/bond list"""
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import Looking, choice_of
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import Looking, choice_of
 from bot.messages.cards import Button, Card
 from bot.messages.pages import MENU
 from bot.messages.text import bold, listed
@@ -18,55 +18,55 @@ from rules.table.cast import Character, active_character, party
 from rules.table.creation import in_creation
 
 
-def held_by(act: Act, pc: Character) -> list[str]:
+def held_by(ctx: Context, pc: Character) -> list[str]:
     """A PC's bonds, and those on the way."""
-    lines = [bond_line(act, each) for each in bonds_of(act.ledger, pc.id).values()]
-    lines += [request_line(act, each) for each in act.ledger.of(BondRequest, pc.id) if each.pc == pc.id]
-    return lines + [objective_line(act, each) for each in act.ledger.of(Objective, pc.id) if each.pc == pc.id]
+    lines = [bond_line(ctx, each) for each in bonds_of(ctx.draft, pc.id).values()]
+    lines += [request_line(ctx, each) for each in ctx.draft.of(BondRequest, pc.id) if each.pc == pc.id]
+    return lines + [objective_line(ctx, each) for each in ctx.draft.of(Objective, pc.id) if each.pc == pc.id]
 
 
-def _own(act: Act, pc: Character) -> Card:
-    lines = held_by(act, pc) or ["None yet. Make one with `/bond declare`."]
-    if free := free_slots(act.ledger, pc.id):
+def _own(ctx: Context, pc: Character) -> Card:
+    lines = held_by(ctx, pc) or ["None yet. Make one with `/bond declare`."]
+    if free := free_slots(ctx.draft, pc.id):
         lines.append(f"Free: {listed(free)}")
-    if inbound := [each for each in act.ledger.of(Bond, pc.id) if each.target == pc.id]:
+    if inbound := [each for each in ctx.draft.of(Bond, pc.id) if each.target == pc.id]:
         lines += ["", f"What {bold(pc.name)} is to others"]
-        lines += [f"{bold(act.name(each.pc))}'s {each.slot} {each.value}%" for each in inbound]
-    may_declare = (act.is_gm or pc.player == act.user.id) and not pc.retired and has_room(act.ledger, pc.id)
+        lines += [f"{bold(ctx.name(each.pc))}'s {each.slot} {each.value}%" for each in inbound]
+    may_declare = (ctx.is_gm or pc.player == ctx.user.id) and not pc.retired and has_room(ctx.draft, pc.id)
     controls = [declare_by_form.button("Declare a bond", character=pc.id)] if may_declare else []
-    footer = "In creation: up to three bonds, following the meters" if in_creation(act.ledger, pc.id, MECHANIC) else ""
+    footer = "In creation: up to three bonds, following the meters" if in_creation(ctx.draft, pc.id, MECHANIC) else ""
     return Card(f"{pc.name}'s bonds", lines, controls, footer=footer, shareable=True)
 
 
-def _cabal(act: Act) -> Card:
+def _cabal(ctx: Context) -> Card:
     lines = []
-    for pc in party(act.ledger):
-        if held := held_by(act, pc):
+    for pc in party(ctx.draft):
+        if held := held_by(ctx, pc):
             lines += ["", f"🧭 {bold(pc.name)}", *held]
     return Card("The cabal's bonds", lines[1:] or ["None yet. Start a go-round with `/bond turns`."], shareable=True)
 
 
-def _undecided(act: Act, pc: Character | None) -> list[Button]:
+def _undecided(ctx: Context, pc: Character | None) -> list[Button]:
     """A way back to the requests and coercions that wait for an answer, a menu's worth at a time."""
-    asked = [each for each in act.ledger.all(BondRequest) if not pc or each.pc == pc.id][:MENU]
-    pressed = [each for each in act.ledger.all(Coercion) if not pc or each.target == pc.id][:MENU]
+    asked = [each for each in ctx.draft.all(BondRequest) if not pc or each.pc == pc.id][:MENU]
+    pressed = [each for each in ctx.draft.all(Coercion) if not pc or each.target == pc.id][:MENU]
     return [
-        *(review.button(f"Request: {act.name(each.pc)}'s {each.slot}", request=each.id) for each in asked),
+        *(review.button(f"Request: {ctx.name(each.pc)}'s {each.slot}", request=each.id) for each in asked),
         *(
-            recall.button(f"Coercion: {act.name(each.pc)} on {act.name(each.target)}", coercion=each.id)
+            recall.button(f"Coercion: {ctx.name(each.pc)} on {ctx.name(each.target)}", coercion=each.id)
             for each in pressed
         ),
     ]
 
 
 @bond.command(Access.TABLE)
-def list_(act: Act, character: Looking = None) -> Card:
+def list_(ctx: Context, character: Looking = None) -> Card:
     """See your bonds. A GM sees the whole cabal's."""
-    return list_card(act, character)
+    return list_card(ctx, character)
 
 
-def list_card(act: Act, character: Character | None = None) -> Card:
-    pc = character or (None if act.is_gm else active_character(act.ledger, act.user.id))
-    card = _own(act, pc) if pc else _cabal(act)
-    card.controls = [*card.controls, *choice_of(_undecided(act, pc), "Waiting for an answer")]
+def list_card(ctx: Context, character: Character | None = None) -> Card:
+    pc = character or (None if ctx.is_gm else active_character(ctx.draft, ctx.user.id))
+    card = _own(ctx, pc) if pc else _cabal(ctx)
+    card.controls = [*card.controls, *choice_of(_undecided(ctx, pc), "Waiting for an answer")]
     return card

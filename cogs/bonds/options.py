@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from bot.actions.act import Act
-from bot.actions.action import Group
-from bot.actions.lookup import MAX_LABEL, Among, KnownOrNew, Named, cast, playing
-from bot.actions.options import Option, Text, best_matches
+from bot.commands.action import Group
+from bot.commands.context import Context
+from bot.commands.lookup import MAX_LABEL, Among, KnownOrNew, Named, cast, playing
+from bot.commands.options import Option, Text, best_matches
 from bot.messages.cards import Call, Field, Form
 from bot.messages.text import listed
 from rules.bonds import MECHANIC
@@ -41,10 +41,10 @@ class _SlotOption(Option):
     suggests = True
     high = MAX_LABEL
 
-    def suggest(self, act: Act, typed: str) -> Sequence[str]:
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
         return [_slot_label(slot) for slot in self._fitting(typed) or Slot]
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Slot:
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Slot:
         fitting = self._fitting(str(value))
         if len(fitting) != 1:
             raise Refusal(f"“{tidy(str(value))}” is not a slot. Pick {listed(list(Slot), 'or')}.")
@@ -59,32 +59,32 @@ class _SlotOption(Option):
 
 
 class _Anyone(KnownOrNew):
-    def suggest(self, act: Act, typed: str) -> Sequence[str]:
-        me = playing(act)
-        return best_matches(typed, [who.label for who in cast(act) if who is not me])
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
+        me = playing(ctx)
+        return best_matches(typed, [who.label for who in cast(ctx) if who is not me])
 
 
-def _targets(act: Act) -> Sequence[Figure]:
-    pc = playing(act)
-    held = bonds_of(act.ledger, pc.id).values() if pc else ()
-    return [who for each in held if (who := figure(act.ledger, each.target))]
+def _targets(ctx: Context) -> Sequence[Figure]:
+    pc = playing(ctx)
+    held = bonds_of(ctx.draft, pc.id).values() if pc else ()
+    return [who for each in held if (who := figure(ctx.draft, each.target))]
 
 
 class _Bonded(Among):
     """The target of one of the acting PC's bonds, by name or else by slot."""
 
-    def find(self, act: Act, name: str, typed: str, pool: Sequence[Named]) -> Named:
-        labels, pc = [each.label for each in pool], playing(act)
+    def find(self, ctx: Context, name: str, typed: str, pool: Sequence[Named]) -> Named:
+        labels, pc = [each.label for each in pool], playing(ctx)
         assert pc, "the character is read before the target"
         if not part_matches(typed, labels):
             slots = slots_spelled(typed)
-            if len(slots) == 1 and (held := bonds_of(act.ledger, pc.id).get(slots[0])):
+            if len(slots) == 1 and (held := bonds_of(ctx.draft, pc.id).get(slots[0])):
                 return next(each for each in pool if each.id == held.target)
             if not near_matches(typed, labels):
                 raise Refusal(
                     f"{pc.name} has no bond with “{typed}”. Bonds run one way: make one with `/bond declare`."
                 )
-        return super().find(act, name, typed, pool)
+        return super().find(ctx, name, typed, pool)
 
 
 AnySlot = Annotated[Slot, _SlotOption("What they are to you")]
@@ -96,16 +96,14 @@ _DESCRIPTION = Text("The bond in a few words, as your character sees it")
 Description = Annotated[str, _DESCRIPTION]
 
 
-def declaration_form(act: Act, pc: Character) -> Form:
+def declaration_form(ctx: Context, pc: Character) -> Form:
     """Offers only the free slots, and refuses before anything has been typed if there is no room."""
-    if not has_room(act.ledger, pc.id):
+    if not has_room(ctx.draft, pc.id):
         raise Refusal(f"{pc.name} has no room for another bond. See `/bond list`.")
-    hint = (
-        "" if in_creation(act.ledger, pc.id, MECHANIC) else f"Creation is over, so this bond starts at {LATER_VALUE}%"
-    )
+    hint = "" if in_creation(ctx.draft, pc.id, MECHANIC) else f"Creation is over, so this bond starts at {LATER_VALUE}%"
     fields = [
-        _slot_field(free_slots(act.ledger, pc.id), hint),
+        _slot_field(free_slots(ctx.draft, pc.id), hint),
         _NEW_TARGET.field("target", str),
         _DESCRIPTION.field("description", str),
     ]
-    return Form(f"A bond for {pc.name}", Call("bond declare", {"character": pc.id}, once=act.call.once), fields)
+    return Form(f"A bond for {pc.name}", Call("bond declare", {"character": pc.id}, once=ctx.call.once), fields)

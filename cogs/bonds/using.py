@@ -3,10 +3,10 @@
 import re
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import Playing
-from bot.actions.options import Number, Pick, Text
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import Playing
+from bot.commands.options import Number, Pick, Text
 from bot.messages.cards import Card, Colour
 from bot.messages.text import escape, signed
 from cogs.bonds.cards import title
@@ -22,21 +22,21 @@ RolledD100 = Annotated[str | None, Text("What your real dice show, like 47 or 00
 MARKS = {Result.CRITICAL: " 🌟", Result.MATCHED_SUCCESS: " ✨", Result.MATCHED_FAILURE: " ⚠️", Result.FUMBLE: " 💥"}
 
 
-def roll_on(act: Act, held: Bond, shift: int, rolled: str | None) -> tuple[Result, str, Card]:
+def roll_on(ctx: Context, held: Bond, shift: int, rolled: str | None) -> tuple[Result, str, Card]:
     """The result, its words for the history, and a card that shows it."""
-    (face,) = act.roll(1, D100, rolled and as_one_die(rolled))
+    (face,) = ctx.draft.roll(1, D100, rolled and as_one_die(rolled))
     chance = as_percent(held.value + shift)
     result, shown = judged(face, chance), f"{face % D100:02}"
     sums = f" ({held.value}% {signed(shift)})" if shift else ""
     lines = [f"🎲 `{shown}` against **{chance}%**{sums}", f"**{result.capitalize()}.**{MARKS.get(result, '')}"]
     colour = Colour.GOOD if result.succeeds else Colour.BAD
-    card = Card(title(act, held), lines, colour=colour, footer=finish_creation(act, held.pc))
+    card = Card(title(ctx, held), lines, colour=colour, footer=finish_creation(ctx, held.pc))
     return result, f"{shown} against {chance}%, a {result}", card
 
 
 @bond.command(Access.TABLE)
 def check(
-    act: Act,
+    ctx: Context,
     character: Playing,
     target: Bonded,
     instead_of: Annotated[Replaceable | None, Pick("The ability that the bond stands in for")] = None,
@@ -44,22 +44,22 @@ def check(
     rolled: RolledD100 = None,
 ) -> Card:
     """Roll d100 against a bond, when its target is involved."""
-    _, outcome, card = roll_on(act, act.ledger.get(Bond, character.id, target.id), shift, rolled)
+    _, outcome, card = roll_on(ctx, ctx.draft.get(Bond, character.id, target.id), shift, rolled)
     standing_in = f" instead of {instead_of}" if instead_of else ""
-    act.record(f"$pc checked the bond with $target{standing_in}: {outcome}.", pc=character, target=target)
+    ctx.record(f"$pc checked the bond with $target{standing_in}: {outcome}.", pc=character, target=target)
     if instead_of:
-        card.lines = [f"Instead of {instead_of} ({ability(act.ledger, character.id, instead_of)}%)", *card.lines]
+        card.lines = [f"Instead of {instead_of} ({ability(ctx.draft, character.id, instead_of)}%)", *card.lines]
     return card
 
 
 @bond.command(Access.TABLE)
 def of_course(
-    act: Act, character: Playing, target: Bonded, claim: Annotated[str, Text("Of course I can… what, and why?")]
+    ctx: Context, character: Playing, target: Bonded, claim: Annotated[str, Text("Of course I can… what, and why?")]
 ) -> Card:
     """Do something with no roll, because of whom you know."""
-    held = act.ledger.get(Bond, character.id, target.id)
+    held = ctx.draft.get(Bond, character.id, target.id)
     claim = re.sub(r"(?i)^(?:of course,? )?I can[ .…]+(?=\w)", "", claim)
-    act.record("$pc counted on $target: of course I can $claim", pc=character, target=target, claim=claim)
+    ctx.record("$pc counted on $target: of course I can $claim", pc=character, target=target, claim=claim)
     return Card(
-        title(act, held), [f"> **Of course I can** {escape(claim)}"], colour=Colour.GOOD, footer="No roll needed"
+        title(ctx, held), [f"> **Of course I can** {escape(claim)}"], colour=Colour.GOOD, footer="No roll needed"
     )

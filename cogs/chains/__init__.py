@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.actions.act import Act
 from bot.cog import Mechanic, Prompt
+from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import chances
 from cogs.chains import chains, contacts
@@ -29,26 +29,26 @@ class Chains(Mechanic):
         "`/contact add` names a friend, a rival or anyone else whom you know.",
     )
 
-    def first_steps(self, act: Act, pc: Character) -> Sequence[Control]:
-        steps = [chains.forge.button("Forge a chain", character=pc.id)] if act.ledger.all(Chain) else []
-        if act.ledger.all(Contact):
+    def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
+        steps = [chains.forge.button("Forge a chain", character=pc.id)] if ctx.draft.all(Chain) else []
+        if ctx.draft.all(Contact):
             steps.append(contacts.add.button("Add a contact", character=pc.id))
         return steps
 
-    def sheet(self, act: Act, pc: Character) -> Sequence[str]:
-        return [*chains_of(act, pc), *contacts_of(act, pc)]
+    def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
+        return [*chains_of(ctx, pc), *contacts_of(ctx, pc)]
 
-    def odds(self, act: Act, pc: Character) -> Sequence[str]:
-        heats = sorted({each.heat for each in act.ledger.of(Chain, pc.id)})
+    def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
+        heats = sorted({each.heat for each in ctx.draft.of(Chain, pc.id)})
         return [f"**Heat +{heat}:** {chances(rules.chances(heat))}" for heat in heats]
 
-    def prep(self, act: Act) -> Sequence[str]:
-        notable = filter(rules.needs_attention, act.ledger.all(Chain))
-        return [chain_line(each, act.name(each.first), act.name(each.second)) for each in notable]
+    def prep(self, ctx: Context) -> Sequence[str]:
+        notable = filter(rules.needs_attention, ctx.draft.all(Chain))
+        return [chain_line(each, ctx.name(each.first), ctx.name(each.second)) for each in notable]
 
-    def prompt(self, act: Act) -> Prompt:
+    def prompt(self, ctx: Context) -> Prompt:
         moves = {"heated": chains.heat, "cooled": chains.cool, "tightened": chains.tighten, "loosened": chains.loosen}
-        changes = [move.button(f"A chain {verb}") for verb, move in moves.items()] if act.ledger.all(Chain) else []
-        if act.ledger.all(Contact):
+        changes = [move.button(f"A chain {verb}") for verb, move in moves.items()] if ctx.draft.all(Chain) else []
+        if ctx.draft.all(Contact):
             changes.append(contacts.add.button("A new contact"))
         return Prompt(changes=changes)

@@ -1,7 +1,7 @@
 """What the buttons on chains act on, and what a stale press shows."""
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.chains.cards import gauges
 from cogs.chains.chains import Move, forge, move_buttons, moved
@@ -19,16 +19,16 @@ def _moved_value(ledger: Ledger, a: int, b: int, move: Move) -> object:
     return chain and (chain.heat if move in (Move.HEAT, Move.COOL) else chain.tightness)
 
 
-def _present(act: Act, a: int, b: int) -> Card:
-    if not (chain := _chain(act.ledger, a, b)):
+def _present(ctx: Context, a: int, b: int) -> Card:
+    if not (chain := _chain(ctx.draft, a, b)):
         return Card()
-    return Card(f"{act.name(a)} ⛓️ {act.name(b)}", gauges(chain, chain), move_buttons(a, b))
+    return Card(f"{ctx.name(a)} ⛓️ {ctx.name(b)}", gauges(chain, chain), move_buttons(a, b))
 
 
 GUARDS = {
     moved: Guard(_moved_value, _present),
     forge: Guard(
         lambda ledger, character, target: bool(_chain(ledger, character, target)),
-        lambda act, character, target: _present(act, character, target),
+        lambda ctx, character, target: _present(ctx, character, target),
     ),
 }

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-from bot.actions.act import Act
 from bot.cog import Mechanic, Prompt
+from bot.commands.context import Context
 from bot.messages.text import chances, counted, names
 from cogs.favors.cards import complication_line, holdings, lift_line, standing_line
 from cogs.favors.carousing import carouse
@@ -26,10 +26,10 @@ COINS_SHOWN = (0, 1, 2, 3, 5, MAX_COINS)
 WORTH_PREPARING = 2  # From this far either side of Neutral, an NPC takes sides at a cost.
 
 
-def _in_play(act: Act) -> bool:
+def _in_play(ctx: Context) -> bool:
     """As far as players can tell: a hidden NPC's standing must not make a section appear."""
-    ledger = act.ledger
-    return bool(ledger.all(Carousal) or ledger.all(Favor) or ledger.all(Complication) or standings(act, secrets=False))
+    ledger = ctx.draft
+    return bool(ledger.all(Carousal) or ledger.all(Favor) or ledger.all(Complication) or standings(ctx, secrets=False))
 
 
 @cache
@@ -53,27 +53,27 @@ class Favors(Mechanic):
         "`/complication list` shows the way out of each. The GM moves time on with `/downtime next`.",
     )
 
-    def sheet(self, act: Act, pc: Character) -> Sequence[str]:
-        if not _in_play(act):
+    def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
+        if not _in_play(ctx):
             return ()
-        earned = sum(each.earner.id == pc.id for each in act.ledger.all(Favor))
-        state = "Has caroused" if has_caroused(act.ledger, pc.id) else "Has not caroused"
+        earned = sum(each.earner.id == pc.id for each in ctx.draft.all(Favor))
+        state = "Has caroused" if has_caroused(ctx.draft, pc.id) else "Has not caroused"
         lines = [
-            f"{holdings(act)}{f', {earned} earned by this character' if earned else ''}.",
-            f"{state} in downtime {this_downtime(act.ledger)}.",
-            *(complication_line(act, each) for each in act.ledger.of(Complication, pc.id)),
+            f"{holdings(ctx)}{f', {earned} earned by this character' if earned else ''}.",
+            f"{state} in downtime {this_downtime(ctx.draft)}.",
+            *(complication_line(ctx, each) for each in ctx.draft.of(Complication, pc.id)),
         ]
-        if known := standings(act, secrets=False):
+        if known := standings(ctx, secrets=False):
             lines.append(f"The party has a standing with {counted(len(known), 'name')}: `/standing list`")
         return lines
 
-    def odds(self, act: Act, pc: Character) -> Sequence[str]:
-        if not _in_play(act):
+    def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
+        if not _in_play(ctx):
             return ()
-        style = act.campaign.checks
+        style = ctx.campaign.checks
         skill = "one die of skill" if style is Checks.POOL else "2d6 and no skill bonus"
-        known = [*(each.npc for each in standings(act, secrets=False)), *lifted(act.ledger)]
-        levels = sorted({NEUTRAL, *(helps_as(act.ledger, npc) for npc in known)})
+        known = [*(each.npc for each in standings(ctx, secrets=False)), *lifted(ctx.draft)]
+        levels = sorted({NEUTRAL, *(helps_as(ctx.draft, npc) for npc in known)})
         return [
             f"*Carousing, with {skill}. Each further point of skill counts as a coin.*",
             *(f"**{counted(coins, 'coin')}:** {_chances(style, coins)}" for coins in COINS_SHOWN),
@@ -81,25 +81,25 @@ class Favors(Mechanic):
             *(f"**{level_name(level)}:** {_chances(style, level)}" for level in levels),
         ]
 
-    def prep(self, act: Act) -> Sequence[str]:
+    def prep(self, ctx: Context) -> Sequence[str]:
         # Unless a GM asks for it, prep goes to the report channel, which players may be able to read.
-        private = act.call.action == "session prep" or not act.campaign.report_channel
-        known = standings(act, secrets=act.sees_secrets and private)
+        private = ctx.call.action == "session prep" or not ctx.campaign.report_channel
+        known = standings(ctx, secrets=ctx.sees_secrets and private)
         return [
-            *([f"{holdings(act)}."] if act.ledger.all(Favor) else []),
-            *(complication_line(act, each) for each in act.ledger.all(Complication)),
-            *(lift_line(act, npc) for npc in lifted(act.ledger)),
-            *(standing_line(act, each) for each in known if abs(each.level) >= WORTH_PREPARING),
+            *([f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []),
+            *(complication_line(ctx, each) for each in ctx.draft.all(Complication)),
+            *(lift_line(ctx, npc) for npc in lifted(ctx.draft)),
+            *(standing_line(ctx, each) for each in known if abs(each.level) >= WORTH_PREPARING),
         ]
 
-    def prompt(self, act: Act) -> Prompt:
-        if not _in_play(act):
+    def prompt(self, ctx: Context) -> Prompt:
+        if not _in_play(ctx):
             return Prompt()
-        lines = [f"{holdings(act)}."] if act.ledger.all(Favor) else []
-        if troubled := dict.fromkeys(act.name(each.pc) for each in act.ledger.all(Complication)):
+        lines = [f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []
+        if troubled := dict.fromkeys(ctx.name(each.pc) for each in ctx.draft.all(Complication)):
             lines.append(f"Complications hang over {names(troubled)}: `/complication list`")
-        return Prompt(lines, [next_button(act)], [adjust.button("GM: a standing changed")])
+        return Prompt(lines, [next_button(ctx)], [adjust.button("GM: a standing changed")])
 
-    def session_ended(self, act: Act) -> None:
+    def session_ended(self, ctx: Context) -> None:
         # Those that lapse with this session stay for one more, in case it is reopened.
-        act.drop(*(each for each in act.ledger.all(CalledFavor) if each.session < act.session.last_ended))
+        ctx.draft.drop(*(each for each in ctx.draft.all(CalledFavor) if each.session < ctx.session.last_ended))

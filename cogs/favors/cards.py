@@ -1,6 +1,6 @@
 """How standing, Favors and complications read."""
 
-from bot.actions.act import Act
+from bot.commands.context import Context
 from bot.messages.cards import Colour
 from bot.messages.text import aside, bold, counted, escape
 from rules.favors import favors
@@ -39,26 +39,26 @@ def level_line(lead: str, level: int, was: int | None = None) -> str:
     return f"{lead}: {arrow}**{level_name(level)}**\n> {MEANINGS[level]}"
 
 
-def standing_line(act: Act, standing: Standing) -> str:
-    level, npc = standing.level, act.ledger.get(Npc, standing.npc)
+def standing_line(ctx: Context, standing: Standing) -> str:
+    level, npc = standing.level, ctx.draft.get(Npc, standing.npc)
     mark = "🟢" if level > 0 else "🔴" if level < 0 else "⚪"
     return f"{mark} {bold(npc.label)} · {level_name(level)}{aside(standing.service)} · {MEANINGS[level]}"
 
 
-def occasion(act: Act, npc: int) -> str:
+def occasion(ctx: Context, npc: int) -> str:
     """Why an NPC counts for more than their standing just now."""
-    reasons = ["the first meeting"] if act.ledger.find(Introduction, npc) else []
-    if request := open_request(act.ledger, npc):
+    reasons = ["the first meeting"] if ctx.draft.find(Introduction, npc) else []
+    if request := open_request(ctx.draft, npc):
         reasons.append("the Favor pushed" if request.is_pushed else "the Favor called in")
     return " and ".join(reasons)
 
 
-def lift_line(act: Act, npc: int) -> str:
-    return f"🤝 {bold(act.name(npc))} counts as {level_name(helps_as(act.ledger, npc))} for {occasion(act, npc)}."
+def lift_line(ctx: Context, npc: int) -> str:
+    return f"🤝 {bold(ctx.name(npc))} counts as {level_name(helps_as(ctx.draft, npc))} for {occasion(ctx, npc)}."
 
 
-def holdings(act: Act) -> str:
-    held, locked = len(act.ledger.all(Favor)), len(favors.locks(act.ledger))
+def holdings(ctx: Context) -> str:
+    held, locked = len(ctx.draft.all(Favor)), len(favors.locks(ctx.draft))
     if not held:
         return "The party holds no Favors"
     return f"The party holds {counted(held, 'Favor')}" + (f" ({locked} locked)" if locked else "")
@@ -68,13 +68,13 @@ def stage_name(stage: int) -> str:
     return f"{stage}, {STAGES[min(stage, len(STAGES)) - 1]}"
 
 
-def effect(act: Act, complication: Complication) -> str:
+def effect(ctx: Context, complication: Complication) -> str:
     """What it does today, and the way out."""
     match complication.trouble:
         case Trouble.FRIEND_IN_NEED:
             return "Whoever owes the Favor is in trouble. It is locked until the party helps them."
         case Trouble.GRUDGE if complication.enemy:
-            return f"{bold(act.name(complication.enemy))} bears a grudge until appeased."
+            return f"{bold(ctx.name(complication.enemy))} bears a grudge until appeased."
         case Trouble.GRUDGE:
             return "Someone Neutral becomes an Opponent until appeased. The GM says who."
         case Trouble.WANTED if complication.hiding_through:
@@ -88,7 +88,7 @@ def effect(act: Act, complication: Complication) -> str:
         case Trouble.DEBT:
             return "Someone else will call in a favor first. The one earned is locked until that is repaid."
         case Trouble.AILMENT:
-            stage = stage_name(complication.stage(this_downtime(act.ledger)))
+            stage = stage_name(complication.stage(this_downtime(ctx.draft)))
             return f"Stage {stage}. It worsens each downtime until cured."
 
 
@@ -97,5 +97,5 @@ def dated_title(complication: Complication) -> str:
     return f"{TITLES[complication.trouble]} (downtime {complication.downtime})"
 
 
-def complication_line(act: Act, complication: Complication) -> str:
-    return f"⚠️ {bold(act.name(complication.pc))} · {dated_title(complication)}. {effect(act, complication)}"
+def complication_line(ctx: Context, complication: Complication) -> str:
+    return f"⚠️ {bold(ctx.name(complication.pc))} · {dated_title(complication)}. {effect(ctx, complication)}"

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command, control
-from bot.actions.lookup import Playing
-from bot.actions.options import Number, Rolled, Text
-from bot.messages.cards import Button, Card, Field, Form, Offer
+from bot.commands.access import Access
+from bot.commands.action import command, control
+from bot.commands.context import Context
+from bot.commands.lookup import Playing
+from bot.commands.options import Number, Rolled, Text
+from bot.messages.cards import Button, Card, Field, Form, RefusalWithButtons
 from bot.messages.text import aside, bold, counted, die, escape
 from cogs.favors.cards import TITLES, effect, holdings
 from cogs.favors.checks import COLOURS, Dice, dice_field, roll_lines, verdict
@@ -26,12 +26,12 @@ from rules.table.campaign import Gm
 from rules.table.cast import Character, mention
 
 
-def _skills(act: Act) -> Sequence[str]:
-    return sorted({each.skill[:MAX_NAME] for each in act.ledger.all(Carousal) if each.skill})
+def _skills(ctx: Context) -> Sequence[str]:
+    return sorted({each.skill[:MAX_NAME] for each in ctx.draft.all(Carousal) if each.skill})
 
 
-def _venues(act: Act) -> Sequence[str]:
-    return sorted({each.venue[:MAX_NAME] for each in act.ledger.all(Carousal) if each.venue})
+def _venues(ctx: Context) -> Sequence[str]:
+    return sorted({each.venue[:MAX_NAME] for each in ctx.draft.all(Carousal) if each.venue})
 
 
 Description = Annotated[str, Text("How you get to know new people")]
@@ -41,48 +41,52 @@ Venue = Annotated[str | None, Text("Where you go", MAX_NAME, examples=_venues)]
 Face = Annotated[int | None, Number("The face of a real d6, used only on a failure", 1, 6)]
 
 
-def _check_free(act: Act, pc: Character) -> None:
-    if has_caroused(act.ledger, pc.id):
-        reason = f"{pc.name} has already caroused in downtime {this_downtime(act.ledger)}. Only a GM begins the next."
-        raise Offer(reason, next_offer(act))
-    for wanted in suffered(act.ledger, pc.id, Trouble.WANTED):
+def _check_free(ctx: Context, pc: Character) -> None:
+    if has_caroused(ctx.draft, pc.id):
+        reason = f"{pc.name} has already caroused in downtime {this_downtime(ctx.draft)}. Only a GM begins the next."
+        raise RefusalWithButtons(reason, next_offer(ctx))
+    for wanted in suffered(ctx.draft, pc.id, Trouble.WANTED):
         if wanted.hiding_through:
             reason = f"{pc.name} is lying low until downtime {wanted.hiding_through} ends. Paying the fine is quicker."
-            raise Offer(reason, *ways_out(wanted), next_offer(act))
-        raise Offer(f"{pc.name} is wanted by the law, and must first pay a fine or lie low.", *ways_out(wanted))
-    check_room(act.ledger)
+            raise RefusalWithButtons(reason, *ways_out(wanted), next_offer(ctx))
+        raise RefusalWithButtons(
+            f"{pc.name} is wanted by the law, and must first pay a fine or lie low.", *ways_out(wanted)
+        )
+    check_room(ctx.draft)
 
 
-def _check_welcome(act: Act, pc: Character, carousal: Carousal) -> None:
-    for ban in suffered(act.ledger, pc.id, Trouble.BLACKLISTED):
+def _check_welcome(ctx: Context, pc: Character, carousal: Carousal) -> None:
+    for ban in suffered(ctx.draft, pc.id, Trouble.BLACKLISTED):
         if complications.bars(ban, carousal):
             place = ban.venue or f"where they last caroused with {ban.skill}"
-            typed = {name: value for name, value in act.again().options.items() if name != "venue"}
+            typed = {name: value for name, value in ctx.again().options.items() if name != "venue"}
             elsewhere = ask.button("Name a new venue", **typed).primary()
-            raise Offer(f"{pc.name} is blacklisted from {place}, and needs a new venue.", elsewhere, *ways_out(ban))
+            raise RefusalWithButtons(
+                f"{pc.name} is blacklisted from {place}, and needs a new venue.", elsewhere, *ways_out(ban)
+            )
 
 
-def _move_on(act: Act, pc: Character, carousal: Carousal) -> list[str]:
-    bans = suffered(act.ledger, pc.id, Trouble.BLACKLISTED)
+def _move_on(ctx: Context, pc: Character, carousal: Carousal) -> list[str]:
+    bans = suffered(ctx.draft, pc.id, Trouble.BLACKLISTED)
     if past := [ban for ban in bans if complications.is_left_behind(ban, carousal)]:
-        act.drop(*past)
-        return [act.tell("$pc found a new venue, and left the blacklist behind.", pc=pc)]
+        ctx.draft.drop(*past)
+        return [ctx.tell("$pc found a new venue, and left the blacklist behind.", pc=pc)]
     return []
 
 
 def _complicate(
-    act: Act, pc: Character, carousal: Carousal, earned: Favor, typed: int | None
+    ctx: Context, pc: Character, carousal: Carousal, earned: Favor, typed: int | None
 ) -> tuple[Complication, str]:
-    (face,) = act.roll(1, 6, str(typed) if typed else None)
-    arisen = act.put(complications.arisen(act.new_id(), face, carousal, earned.id))
+    (face,) = ctx.draft.roll(1, 6, str(typed) if typed else None)
+    arisen = ctx.draft.put(complications.arisen(ctx.draft.new_id(), face, carousal, earned.id))
     title = TITLES[arisen.trouble]
-    act.record(f"$pc met a complication: {title.lower()}.", pc=pc)
-    return arisen, f"\nComplication {die(face)}: **{title}**\n> {effect(act, arisen)}"
+    ctx.record(f"$pc met a complication: {title.lower()}.", pc=pc)
+    return arisen, f"\nComplication {die(face)}: **{title}**\n> {effect(ctx, arisen)}"
 
 
 @command(Access.TABLE)
 def carouse(
-    act: Act,
+    ctx: Context,
     character: Playing,
     description: Description,
     skill: Skill,
@@ -93,42 +97,42 @@ def carouse(
     complication: Face = None,
 ) -> Card:
     """Spend a downtime making friends, and earn the party Favors."""
-    carousal = Carousal(character.id, this_downtime(act.ledger), skill, venue or "")
+    carousal = Carousal(character.id, this_downtime(ctx.draft), skill, venue or "")
     # Every refusal comes before the dice, or it would be a free reroll.
-    _check_free(act, character)
-    _check_welcome(act, character, carousal)
-    if complication and not act.campaign.typed_dice:
+    _check_free(ctx, character)
+    _check_welcome(ctx, character, carousal)
+    if complication and not ctx.campaign.typed_dice:
         raise Refusal("This campaign has typed-in dice switched off. Leave out the complication, and I will roll it.")
-    check = check_of(act.campaign.checks, dice, coins)
+    check = check_of(ctx.campaign.checks, dice, coins)
     if not rolled and modifier_is_wasted(check):
         question = f"With that skill, the chances are the same with {counted(coins, 'coin')} as with none."
-        act.confirm(question, "Spend anyway", Button("Carouse with no coins", act.again(coins=0)).primary().once())
-    faces = act.roll(check.to_roll, 6, rolled)
+        ctx.confirm(question, "Spend anyway", Button("Carouse with no coins", ctx.again(coins=0)).primary().once())
+    faces = ctx.draft.roll(check.to_roll, 6, rolled)
     outcome = check.judged(faces)
-    act.put(carousal)
-    earned = [act.put(Favor(act.new_id(), mention(character), description)) for _ in range(EARNED[outcome])]
+    ctx.draft.put(carousal)
+    earned = [ctx.draft.put(Favor(ctx.draft.new_id(), mention(character), description)) for _ in range(EARNED[outcome])]
     gain, spent = counted(len(earned), "Favor"), counted(coins, "coin")
     words = f"$pc caroused with $skill{f' and {spent}' if coins else ''} (“$story”): a {outcome}, for {gain}."
-    act.record(words, pc=character, skill=skill, story=description)
+    ctx.record(words, pc=character, skill=skill, story=description)
     lines = [
         f"{bold(skill)}{f' at {escape(venue)}' if venue else ''}{aside(description)}",
         *roll_lines(check, faces, spent),
         f"{verdict(check, faces)} The party earns **{gain}**.",
-        *_move_on(act, character, carousal),
+        *_move_on(ctx, character, carousal),
     ]
     exits, pings = [], []
     if outcome is Outcome.FAILURE:
-        arisen, line = _complicate(act, character, carousal, earned[0], complication)
+        arisen, line = _complicate(ctx, character, carousal, earned[0], complication)
         lines.append(line)
         exits = ways_out(arisen)
-        pings = [gm.user for gm in act.ledger.all(Gm) if arisen.awaits_enemy]
-    footer = f"Downtime {carousal.downtime} · {holdings(act)}"
-    return Card(f"{character.name} carouses", lines, [*exits, *spending_buttons(act)], COLOURS[outcome], footer, pings)
+        pings = [gm.user for gm in ctx.draft.all(Gm) if arisen.awaits_enemy]
+    footer = f"Downtime {carousal.downtime} · {holdings(ctx)}"
+    return Card(f"{character.name} carouses", lines, [*exits, *spending_buttons(ctx)], COLOURS[outcome], footer, pings)
 
 
 @control("carouse.ask", Access.TABLE)
 def ask(
-    act: Act,
+    ctx: Context,
     character: Playing,
     description: Description = "",
     skill: Skill = "",
@@ -138,11 +142,11 @@ def ask(
     complication: Face = None,
 ) -> Form:
     """The command as a form, holding whatever was typed for a carouse that needs another venue."""
-    _check_free(act, character)
+    _check_free(ctx, character)
     fields = [
         Field("description", "How do you get to know new people?", description),
         Field("skill", "With which skill?", skill, limit=MAX_NAME),
-        dice_field(act, dice),
+        dice_field(ctx, dice),
         Field("coins", "Coins spent", str(coins), f"Each adds 1, up to {MAX_COINS}", required=False, limit=2),
         Field("venue", "Where?", required=bool(skill), limit=MAX_NAME),
     ]

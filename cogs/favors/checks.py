@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from bot.actions.act import Act
-from bot.actions.options import Number
+from bot.commands.context import Context
+from bot.commands.options import Number
 from bot.messages.cards import Colour, Field
 from bot.messages.text import counted, dice, signed
 from rules.core.dice import Faces
@@ -15,8 +15,8 @@ Dice = Annotated[int | None, Number("Your skill's dice (1 if left out), or its b
 COLOURS = {Outcome.FULL: Colour.GOOD, Outcome.PARTIAL: Colour.MIXED, Outcome.FAILURE: Colour.BAD}
 
 
-def dice_field(act: Act, given: int | None = None) -> Field:
-    style = act.campaign.checks
+def dice_field(ctx: Context, given: int | None = None) -> Field:
+    style = ctx.campaign.checks
     label = "Your skill's dice" if style is Checks.POOL else "Your skill's bonus"
     return Field("dice", label, str(USUAL_DICE[style] if given is None else given), required=False, limit=3)
 

@@ -1,8 +1,8 @@
 """/downtime"""
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import Group, control
+from bot.commands.access import Access
+from bot.commands.action import Group, control
+from bot.commands.context import Context
 from bot.messages.cards import Button, Card
 from bot.messages.text import bold, counted
 from cogs.favors.cards import holdings, stage_name
@@ -16,59 +16,57 @@ from rules.table.cast import Character
 downtime = Group("downtime", "The time between adventures")
 
 
-def next_button(act: Act) -> Button:
-    number = this_downtime(act.ledger) + 1
+def next_button(ctx: Context) -> Button:
+    number = this_downtime(ctx.draft) + 1
     return begin.button(f"GM: begin downtime {number}", number=number)
 
 
-def next_offer(act: Act) -> Button:
+def next_offer(ctx: Context) -> Button:
     """For a refusal. A GM cannot see a player's, so the player gets a way to post the button."""
-    if act.is_gm:
-        return next_button(act).once()
-    return ask.button("Ask the GM for a new downtime", number=this_downtime(act.ledger) + 1).once()
+    if ctx.is_gm:
+        return next_button(ctx).once()
+    return ask.button("Ask the GM for a new downtime", number=this_downtime(ctx.draft) + 1).once()
 
 
-def _still_to_come(act: Act, number: int) -> None:
-    if number != this_downtime(act.ledger) + 1:
-        raise Refusal(f"That button is from earlier. It is downtime {this_downtime(act.ledger)} now.")
+def _still_to_come(ctx: Context, number: int) -> None:
+    if number != this_downtime(ctx.draft) + 1:
+        raise Refusal(f"That button is from earlier. It is downtime {this_downtime(ctx.draft)} now.")
 
 
-def _begin(act: Act) -> Card:
-    number = act.put(Downtime(this_downtime(act.ledger) + 1)).number
-    act.record(f"Downtime {number} began.")
+def _begin(ctx: Context) -> Card:
+    number = ctx.draft.put(Downtime(this_downtime(ctx.draft) + 1)).number
+    ctx.record(f"Downtime {number} began.")
     lines = ["Each character may `/carouse` once."]
-    for each in act.ledger.all(Complication):
-        pc = act.ledger.get(Character, each.pc)
+    for each in ctx.draft.all(Complication):
+        pc = ctx.draft.get(Character, each.pc)
         if is_forgotten(each, number):
-            act.drop(each)
-            lines.append(act.tell("The law forgot $pc's face.", pc=pc))
+            ctx.draft.drop(each)
+            lines.append(ctx.tell("The law forgot $pc's face.", pc=pc))
         elif each.trouble is Trouble.WANTED and not pc.retired:
             state = "is lying low, and sits this one out" if each.hiding_through else "must first pay a fine or lie low"
             lines.append(f"⚠️ {bold(pc.name)} {state}.")
         elif each.trouble is Trouble.AILMENT and not pc.retired:
             stage = each.stage(number)
             lines.append(f"⚠️ {bold(pc.name)}'s ailment worsens: stage {stage - 1} → **{stage_name(stage)}**.")
-    if left := len(act.ledger.all(Complication)):
+    if left := len(ctx.draft.all(Complication)):
         lines.append(f"{counted(left, 'complication')} still open: `/complication list`")
-    return Card(f"Downtime {number} begins", lines, [CAROUSE.primary()], footer=holdings(act))
+    return Card(f"Downtime {number} begins", lines, [CAROUSE.primary()], footer=holdings(ctx))
 
 
 @downtime.command(Access.GM)
-def next_(act: Act) -> Card:
+def next_(ctx: Context) -> Card:
     """Begin a new downtime: everyone may carouse again, and complications move on."""
-    return _begin(act)
+    return _begin(ctx)
 
 
 @control("downtime.begin", Access.GM)
-def begin(act: Act, number: int) -> Card:
-    _still_to_come(act, number)
-    return _begin(act)
+def begin(ctx: Context, number: int) -> Card:
+    _still_to_come(ctx, number)
+    return _begin(ctx)
 
 
 @control("downtime.ask", Access.TABLE)
-def ask(act: Act, number: int) -> Card:
-    _still_to_come(act, number)
-    told = act.tell("$who asked for a new downtime.", who=act.user)
-    return Card(
-        lines=[told], controls=[next_button(act).primary().once()], pings=[gm.user for gm in act.ledger.all(Gm)]
-    )
+def ask(ctx: Context, number: int) -> Card:
+    _still_to_come(ctx, number)
+    told = ctx.tell("$who asked for a new downtime.", who=ctx.user)
+    return Card(lines=[told], controls=[next_button(ctx).primary().once()], pings=[gm.user for gm in ctx.draft.all(Gm)])

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import Group, control
-from bot.actions.lookup import KnownNpc, KnownOrNew, PlayingIfNamed, choice_of, npcs
-from bot.actions.options import Flag, Text, best_matches
-from bot.messages.cards import Button, Call, Card, Colour, Offer
+from bot.commands.access import Access
+from bot.commands.action import Group, control
+from bot.commands.context import Context
+from bot.commands.lookup import KnownNpc, KnownOrNew, PlayingIfNamed, choice_of, npcs
+from bot.commands.options import Flag, Text, best_matches
+from bot.messages.cards import Button, Call, Card, Colour, RefusalWithButtons
 from bot.messages.text import aside, bold, counted
 from cogs.favors.cards import TITLES, holdings, level_line, lift_line, occasion
 from cogs.favors.complications import exits_of
@@ -32,32 +32,32 @@ MOST_WITH_BUTTONS = 12  # Each has up to four, and those fill two menus.
 
 
 class _Stranger(KnownOrNew):
-    def suggest(self, act: Act, typed: str) -> Sequence[str]:
-        strangers = [npc for npc in npcs(act) if not npc.hidden and not act.ledger.find(Standing, npc.id)]
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
+        strangers = [npc for npc in npcs(ctx) if not npc.hidden and not ctx.draft.find(Standing, npc.id)]
         return best_matches(typed, [npc.label for npc in strangers])
 
 
-def spending_buttons(act: Act) -> list[Button]:
-    return [know_a_guy.button("Know a Guy"), call_in.button("Call in a Favor")] if rules.usable(act.ledger) else []
+def spending_buttons(ctx: Context) -> list[Button]:
+    return [know_a_guy.button("Know a Guy"), call_in.button("Call in a Favor")] if rules.usable(ctx.draft) else []
 
 
-def _to_spend(act: Act) -> Favor:
-    if usable := rules.usable(act.ledger):
+def _to_spend(ctx: Context) -> Favor:
+    if usable := rules.usable(ctx.draft):
         return usable[0]
-    if locks := list(rules.locks(act.ledger).values()):
+    if locks := list(rules.locks(ctx.draft).values()):
         causes = " · ".join(dict.fromkeys(TITLES[each.trouble] for each in locks))
         reason = f"Every Favor that the party holds is locked by a complication: {causes}. See `/complication list`."
-        raise Offer(reason, *choice_of(exits_of(act, locks)))
-    raise Offer("The party holds no Favors. Earn some with `/carouse`.", CAROUSE)
+        raise RefusalWithButtons(reason, *choice_of(exits_of(ctx, locks)))
+    raise RefusalWithButtons("The party holds no Favors. Earn some with `/carouse`.", CAROUSE)
 
 
-def _spend(act: Act, spent: Favor) -> str:
-    act.drop(spent)
-    return f"Spent a Favor that {bold(act.name(spent.earner))} earned."
+def _spend(ctx: Context, spent: Favor) -> str:
+    ctx.draft.drop(spent)
+    return f"Spent a Favor that {bold(ctx.name(spent.earner))} earned."
 
 
-def _lift(act: Act, npc: Npc, was: int) -> str:
-    return level_line(f"For {occasion(act, npc.id)}", helps_as(act.ledger, npc.id), was)
+def _lift(ctx: Context, npc: Npc, was: int) -> str:
+    return level_line(f"For {occasion(ctx, npc.id)}", helps_as(ctx.draft, npc.id), was)
 
 
 def _caller(who: Character | Person) -> int | None:
@@ -68,22 +68,22 @@ def _negotiate(npc: int) -> Button:
     return ask_dice.button("Negotiate", npc=npc).primary()
 
 
-def _meeting_buttons(act: Act, npc: int) -> list[Button]:
-    return [met.button("We met, with no roll", npc=npc)] if act.ledger.find(Introduction, npc) else []
+def _meeting_buttons(ctx: Context, npc: int) -> list[Button]:
+    return [met.button("We met, with no roll", npc=npc)] if ctx.draft.find(Introduction, npc) else []
 
 
-def _request_buttons(act: Act, npc: int) -> list[Button]:
-    if not (request := standing.open_request(act.ledger, npc)):
+def _request_buttons(ctx: Context, npc: int) -> list[Button]:
+    if not (request := standing.open_request(ctx.draft, npc)):
         return []
     done = granted.button("Done, with no roll", npc=npc, favor=request.favor)
-    if request.is_pushed or not standing.push_gains(act.ledger, npc):
+    if request.is_pushed or not standing.push_gains(ctx.draft, npc):
         return [done]
     return [done, pushed.button("Push it (−1 standing)", npc=npc, favor=request.favor).danger()]
 
 
-def next_steps(act: Act, npc: int) -> list[Button]:
+def next_steps(ctx: Context, npc: int) -> list[Button]:
     """What can be done about an open request or a first meeting."""
-    return [_negotiate(npc), *_request_buttons(act, npc), *_meeting_buttons(act, npc)]
+    return [_negotiate(npc), *_request_buttons(ctx, npc), *_meeting_buttons(ctx, npc)]
 
 
 def _once(buttons: Sequence[Button]) -> list[Button]:
@@ -92,154 +92,154 @@ def _once(buttons: Sequence[Button]) -> list[Button]:
 
 @favor.command(Access.TABLE, form="Know a Guy")
 def know_a_guy(
-    act: Act,
+    ctx: Context,
     npc: Annotated[Npc, _Stranger("The new contact's name")],
     service: Annotated[str, Text("What the party needs, like a buyer for a relic")],
     character: PlayingIfNamed = None,
 ) -> Card:
     """Spend a Favor on a new contact, who counts as +1 for the first meeting."""
-    who, spent = speaker(act, character), _to_spend(act)
-    if known := act.ledger.find(Standing, npc.id):
-        raise Offer(
+    who, spent = speaker(ctx, character), _to_spend(ctx)
+    if known := ctx.draft.find(Standing, npc.id):
+        raise RefusalWithButtons(
             f"The party already knows {npc.name}, who is {level_name(known.level)}. Know a Guy finds someone new.",
-            call_in.button("Call in a Favor instead", npc=npc.id, character=act.picked.get("character")).once(),
+            call_in.button("Call in a Favor instead", npc=npc.id, character=ctx.picked.get("character")).once(),
         )
-    if act.ledger.find(Introduction, npc.id):
-        act.confirm(f"A first meeting with {npc.name} is still to come, and two do not add up.", "Spend another Favor")
-    act.put(Introduction(npc.id, _caller(who)))
-    contact = act.put(Standing(npc.id, service=service))
-    act.record("$who spent a Favor to know $npc, for this: $service", who=who, npc=npc, service=service)
-    lines = [f"{bold(npc.name)}{aside(service)}", _lift(act, npc, contact.level), _spend(act, spent)]
-    buttons = [_negotiate(npc.id), *_once(_meeting_buttons(act, npc.id))]
-    return Card(f"{who.name} knows a guy", lines, buttons, Colour.GOOD, holdings(act))
+    if ctx.draft.find(Introduction, npc.id):
+        ctx.confirm(f"A first meeting with {npc.name} is still to come, and two do not add up.", "Spend another Favor")
+    ctx.draft.put(Introduction(npc.id, _caller(who)))
+    contact = ctx.draft.put(Standing(npc.id, service=service))
+    ctx.record("$who spent a Favor to know $npc, for this: $service", who=who, npc=npc, service=service)
+    lines = [f"{bold(npc.name)}{aside(service)}", _lift(ctx, npc, contact.level), _spend(ctx, spent)]
+    buttons = [_negotiate(npc.id), *_once(_meeting_buttons(ctx, npc.id))]
+    return Card(f"{who.name} knows a guy", lines, buttons, Colour.GOOD, holdings(ctx))
 
 
 @control("favor.met", Access.TABLE)
-def met(act: Act, npc: KnownNpc) -> Card:
-    introduction = act.ledger.find(Introduction, npc.id)
+def met(ctx: Context, npc: KnownNpc) -> Card:
+    introduction = ctx.draft.find(Introduction, npc.id)
     if not introduction:
         raise Refusal(f"The first meeting with {npc.name} is already over.")
-    act.drop(introduction)
-    return _settled(act, npc, act.tell("The party had its first meeting with $npc.", npc=npc))
+    ctx.draft.drop(introduction)
+    return _settled(ctx, npc, ctx.tell("The party had its first meeting with $npc.", npc=npc))
 
 
-def _settled(act: Act, npc: Npc, told: str) -> Card:
-    return Card(lines=[told, level_line("Standing", standing_with(act.ledger, npc.id).level)], colour=Colour.QUIET)
+def _settled(ctx: Context, npc: Npc, told: str) -> Card:
+    return Card(lines=[told, level_line("Standing", standing_with(ctx.draft, npc.id).level)], colour=Colour.QUIET)
 
 
 @favor.command(Access.TABLE, form="Call in a Favor")
 def call_in(
-    act: Act,
+    ctx: Context,
     npc: KnownNpc,
     push: Annotated[bool, Flag("Two levels higher, but the standing falls by 1")] = False,
     character: PlayingIfNamed = None,
 ) -> Card:
     """Spend a Favor, so that someone you know helps as if one level higher."""
-    request = standing.open_request(act.ledger, npc.id)
+    request = standing.open_request(ctx.draft, npc.id)
     if push and request and not request.is_pushed:
-        return _push_open(act, npc, request, character)
-    who, spent = speaker(act, character), _to_spend(act)
+        return _push_open(ctx, npc, request, character)
+    who, spent = speaker(ctx, character), _to_spend(ctx)
     if request:
-        _confirm_replacing(act, npc, request)
-    _confirm_gain(act, npc, push=push)
-    was = standing_with(act.ledger, npc.id).level
-    request = act.put(CalledFavor(npc.id, spent.id, act.session.next_to_end, caller=_caller(who)))
-    act.record(f"$who {'pushed' if push else 'called in'} a Favor with $npc.", who=who, npc=npc)
-    cost = [_push(act, request)] if push else []
-    return _request_card(act, f"{who.name} calls on {npc.name}", npc, was, *cost, _spend(act, spent))
+        _confirm_replacing(ctx, npc, request)
+    _confirm_gain(ctx, npc, push=push)
+    was = standing_with(ctx.draft, npc.id).level
+    request = ctx.draft.put(CalledFavor(npc.id, spent.id, ctx.session.next_to_end, caller=_caller(who)))
+    ctx.record(f"$who {'pushed' if push else 'called in'} a Favor with $npc.", who=who, npc=npc)
+    cost = [_push(ctx, request)] if push else []
+    return _request_card(ctx, f"{who.name} calls on {npc.name}", npc, was, *cost, _spend(ctx, spent))
 
 
-def _confirm_replacing(act: Act, npc: Npc, request: CalledFavor) -> None:
+def _confirm_replacing(ctx: Context, npc: Npc, request: CalledFavor) -> None:
     state = "called in and pushed" if request.is_pushed else "called in"
     question = (
         f"A Favor is already {state} with {npc.name}, and two do not add up. "
         "A new request takes the place of that one. Is this a new request?"
     )
-    act.confirm(question, "Spend another Favor", *_once(_request_buttons(act, npc.id)))
+    ctx.confirm(question, "Spend another Favor", *_once(_request_buttons(ctx, npc.id)))
 
 
-def _confirm_gain(act: Act, npc: Npc, *, push: bool) -> None:
+def _confirm_gain(ctx: Context, npc: Npc, *, push: bool) -> None:
     """Ask before a Favor or a level is spent on someone who would help just as much without it."""
-    if not standing.call_gains(act.ledger, npc.id):
+    if not standing.call_gains(ctx.draft, npc.id):
         cost = "a Favor and a level of standing" if push else "a Favor"
         question = f"{npc.name} already counts as an Ally, and nobody helps more. This would cost {cost} for no gain."
-        act.confirm(question, "Spend it anyway", _negotiate(npc.id))
+        ctx.confirm(question, "Spend it anyway", _negotiate(npc.id))
     elif push:
-        gently = Button("Call in without pushing", replace(act.call, options=act.again(push=False).options))
-        _confirm_push(act, npc, gently.primary().once())
+        gently = Button("Call in without pushing", replace(ctx.call, options=ctx.again(push=False).options))
+        _confirm_push(ctx, npc, gently.primary().once())
 
 
-def _confirm_push(act: Act, npc: Npc, instead: Button) -> None:
-    if not standing.push_gains(act.ledger, npc.id):
+def _confirm_push(ctx: Context, npc: Npc, instead: Button) -> None:
+    if not standing.push_gains(ctx.draft, npc.id):
         question = f"{npc.name} helps as an Ally without a push. Pushing would cost a level of standing for no gain."
-        act.confirm(question, "Push anyway", instead)
+        ctx.confirm(question, "Push anyway", instead)
 
 
-def _push_open(act: Act, npc: Npc, request: CalledFavor, named: Character | None) -> Card:
+def _push_open(ctx: Context, npc: Npc, request: CalledFavor, named: Character | None) -> Card:
     """Push a request that has been paid for already. It stays with its PC, unless another is named."""
-    _confirm_push(act, npc, _negotiate(npc.id))
-    caller = standing.caller_of(act.ledger, npc.id)
-    if not named and caller and may_speak_as(act, caller):
-        act.play(caller)
+    _confirm_push(ctx, npc, _negotiate(npc.id))
+    caller = standing.caller_of(ctx.draft, npc.id)
+    if not named and caller and may_speak_as(ctx, caller):
+        ctx.play(caller)
         who: Character | Person = caller
     else:
-        who = speaker(act, named)
-    was = helps_as(act.ledger, npc.id)
-    act.record("$who pushed the Favor called in with $npc.", who=who, npc=npc)
-    cost = _push(act, replace(request, caller=named.id) if named else request)
-    return _request_card(act, f"{who.name} pushes {npc.name}", npc, was, cost)
+        who = speaker(ctx, named)
+    was = helps_as(ctx.draft, npc.id)
+    ctx.record("$who pushed the Favor called in with $npc.", who=who, npc=npc)
+    cost = _push(ctx, replace(request, caller=named.id) if named else request)
+    return _request_card(ctx, f"{who.name} pushes {npc.name}", npc, was, cost)
 
 
-def _push(act: Act, request: CalledFavor) -> str:
-    resentful, forced = standing.pushed(standing_with(act.ledger, request.npc), request)
-    act.put(forced)
-    return f"They resent being pushed.\n{change_standing(act, resentful)}"
+def _push(ctx: Context, request: CalledFavor) -> str:
+    resentful, forced = standing.pushed(standing_with(ctx.draft, request.npc), request)
+    ctx.draft.put(forced)
+    return f"They resent being pushed.\n{change_standing(ctx, resentful)}"
 
 
-def _request_card(act: Act, title: str, npc: Npc, was: int, *lines: str) -> Card:
-    request = act.ledger.get(CalledFavor, npc.id)
-    buttons = [_negotiate(npc.id), *_once(_request_buttons(act, npc.id))]
-    footer = f"Lasts for one roll, or until session {request.session} ends · {holdings(act)}"
+def _request_card(ctx: Context, title: str, npc: Npc, was: int, *lines: str) -> Card:
+    request = ctx.draft.get(CalledFavor, npc.id)
+    buttons = [_negotiate(npc.id), *_once(_request_buttons(ctx, npc.id))]
+    footer = f"Lasts for one roll, or until session {request.session} ends · {holdings(ctx)}"
     return Card(
-        title, [_lift(act, npc, was), *lines], buttons, Colour.MIXED if request.is_pushed else Colour.GOOD, footer
+        title, [_lift(ctx, npc, was), *lines], buttons, Colour.MIXED if request.is_pushed else Colour.GOOD, footer
     )
 
 
-def _still_open(act: Act, npc: Npc, favor: int) -> CalledFavor:
-    request = standing.open_request(act.ledger, npc.id)
+def _still_open(ctx: Context, npc: Npc, favor: int) -> CalledFavor:
+    request = standing.open_request(ctx.draft, npc.id)
     if not request or request.favor != favor:
         raise Refusal(f"That request to {npc.name} is over. Make another with `/favor call-in`.")
     return request
 
 
 @control("favor.push", Access.TABLE)
-def pushed(act: Act, npc: KnownNpc, favor: int) -> Card:
-    request = _still_open(act, npc, favor)
+def pushed(ctx: Context, npc: KnownNpc, favor: int) -> Card:
+    request = _still_open(ctx, npc, favor)
     if request.is_pushed:
         raise Refusal(f"That Favor has already been pushed, and {npc.name} will go no further.")
-    return _push_open(act, npc, request, None)
+    return _push_open(ctx, npc, request, None)
 
 
 @control("favor.granted", Access.TABLE)
-def granted(act: Act, npc: KnownNpc, favor: int) -> Card:
-    act.drop(_still_open(act, npc, favor))
-    return _settled(act, npc, act.tell("The request to $npc was settled with no roll.", npc=npc))
+def granted(ctx: Context, npc: KnownNpc, favor: int) -> Card:
+    ctx.draft.drop(_still_open(ctx, npc, favor))
+    return _settled(ctx, npc, ctx.tell("The request to $npc was settled with no roll.", npc=npc))
 
 
 @favor.command(Access.TABLE)
-def list_(act: Act) -> Card:
+def list_(ctx: Context) -> Card:
     """See the party's Favors, and who earned them."""
-    locks = rules.locks(act.ledger)
-    alike = Counter((each.earner, each.story, locks.get(each.id)) for each in act.ledger.all(Favor))
+    locks = rules.locks(ctx.draft)
+    alike = Counter((each.earner, each.story, locks.get(each.id)) for each in ctx.draft.all(Favor))
     lines = [
-        f"{'🔒' if lock else '🎟️'} {counted(count, 'Favor')} earned by {bold(act.name(earner))}{aside(story)}"
+        f"{'🔒' if lock else '🎟️'} {counted(count, 'Favor')} earned by {bold(ctx.name(earner))}{aside(story)}"
         + (f" · Locked: {TITLES[lock.trouble].lower()}" if lock else "")
         for (earner, story, lock), count in alike.items()
     ] or ["Earn some with `/carouse`."]
-    lifted = standing.lifted(act.ledger)
-    lines += [lift_line(act, npc) for npc in lifted]
+    lifted = standing.lifted(ctx.draft)
+    lines += [lift_line(ctx, npc) for npc in lifted]
     # First meetings never lapse and may be many, so open requests get the room first.
-    soonest = sorted(lifted, key=lambda npc: not standing.open_request(act.ledger, npc))[:MOST_WITH_BUTTONS]
-    steps = [step._replace(label=f"{step.label} · {act.name(npc)}") for npc in soonest for step in next_steps(act, npc)]
-    controls = [*choice_of(steps, "Use or settle one"), *(spending_buttons(act) or [CAROUSE])]
-    return Card(holdings(act), lines, controls, shareable=True)
+    soonest = sorted(lifted, key=lambda npc: not standing.open_request(ctx.draft, npc))[:MOST_WITH_BUTTONS]
+    steps = [step._replace(label=f"{step.label} · {ctx.name(npc)}") for npc in soonest for step in next_steps(ctx, npc)]
+    controls = [*choice_of(steps, "Use or settle one"), *(spending_buttons(ctx) or [CAROUSE])]
+    return Card(holdings(ctx), lines, controls, shareable=True)

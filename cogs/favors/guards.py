@@ -1,7 +1,7 @@
 """What the buttons on standing, Favors, complications and downtime act on, and what a stale press shows."""
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.favors import carousing, complications, favors
 from cogs.favors.cards import complication_line, holdings, level_line, lift_line
@@ -20,11 +20,11 @@ def _level(ledger: Ledger, npc: int) -> int:
     return standing_with(ledger, npc).level
 
 
-def _present_standing(act: Act, npc: int) -> Card:
-    found = act.ledger.find(Npc, npc)
-    if not (found and act.can_see(found)):
+def _present_standing(ctx: Context, npc: int) -> Card:
+    found = ctx.draft.find(Npc, npc)
+    if not (found and ctx.can_see(found)):
         return Card()
-    now = standing_with(act.ledger, npc)
+    now = standing_with(ctx.draft, npc)
     return Card(found.label, [level_line("Standing", now.level)], step_buttons(now))
 
 
@@ -61,13 +61,13 @@ def _lifts(ledger: Ledger, npc: int) -> object:
     return _awaits_meeting(ledger, npc), _request(ledger, npc)
 
 
-def _present_contact(act: Act, npc: int) -> Card:
-    if not (found := _in_sight(act.ledger, npc)):
+def _present_contact(ctx: Context, npc: int) -> Card:
+    if not (found := _in_sight(ctx.draft, npc)):
         return Card()
-    lines = [level_line("Standing", _level(act.ledger, npc))]
-    if lifts(act.ledger, npc):
-        lines.append(lift_line(act, npc))
-    return Card(found.name, lines, favors.next_steps(act, npc), footer=holdings(act))
+    lines = [level_line("Standing", _level(ctx.draft, npc))]
+    if lifts(ctx.draft, npc):
+        lines.append(lift_line(ctx, npc))
+    return Card(found.name, lines, favors.next_steps(ctx, npc), footer=holdings(ctx))
 
 
 def _complication(ledger: Ledger, complication: int) -> object:
@@ -75,23 +75,23 @@ def _complication(ledger: Ledger, complication: int) -> object:
     return found and (found.pc, found.trouble, found.awaits_enemy, found.hiding_through)
 
 
-def _present_complication(act: Act, complication: int) -> Card:
-    if found := act.ledger.find(Complication, complication):
-        return Card(lines=[complication_line(act, found)], controls=complications.ways_out(found))
+def _present_complication(ctx: Context, complication: int) -> Card:
+    if found := ctx.draft.find(Complication, complication):
+        return Card(lines=[complication_line(ctx, found)], controls=complications.ways_out(found))
     return Card(lines=["That complication is over."], controls=[complications.list_.button("See what is left")])
 
 
-def _present_downtime(act: Act) -> Card:
-    line = f"In downtime {this_downtime(act.ledger)}, each character may `/carouse` once."
-    return Card(lines=[line], controls=[favors.CAROUSE, next_offer(act)])
+def _present_downtime(ctx: Context) -> Card:
+    line = f"In downtime {this_downtime(ctx.draft)}, each character may `/carouse` once."
+    return Card(lines=[line], controls=[favors.CAROUSE, next_offer(ctx)])
 
 
-def _present_carouser(act: Act, character: int) -> Card:
-    if not (pc := act.ledger.find(Character, character)):
+def _present_carouser(ctx: Context, character: int) -> Card:
+    if not (pc := ctx.draft.find(Character, character)):
         return Card()
-    number = this_downtime(act.ledger)
-    if has_caroused(act.ledger, pc.id):
-        return Card(pc.name, [f"Has already caroused in downtime {number}."], [next_offer(act)])
+    number = this_downtime(ctx.draft)
+    if has_caroused(ctx.draft, pc.id):
+        return Card(pc.name, [f"Has already caroused in downtime {number}."], [next_offer(ctx)])
     return Card(
         pc.name, [f"Has not caroused in downtime {number}."], [carousing.ask.button("Carouse", character=pc.id)]
     )

@@ -7,11 +7,11 @@ from datetime import datetime
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command, control
-from bot.actions.lookup import Among, cast
-from bot.actions.options import Number
+from bot.commands.access import Access
+from bot.commands.action import command, control
+from bot.commands.context import Context
+from bot.commands.lookup import Among, cast
+from bot.commands.options import Number
 from bot.messages.cards import Button, Card
 from bot.messages.chronicle import event_line
 from bot.messages.text import moment
@@ -36,29 +36,29 @@ class Line(NamedTuple):
 
 
 @command(Access.TABLE)
-async def history(act: Act, about: About = None, session: OfSession = None) -> Card:
+async def history(ctx: Context, about: About = None, session: OfSession = None) -> Card:
     """Read what has happened, newest first, with every die that was rolled."""
-    return await _page(act, about, session, None, newer=False)
+    return await _page(ctx, about, session, None, newer=False)
 
 
 @control("history.turn", Access.TABLE)
-async def turn(act: Act, past: Mark, newer: bool = False, about: About = None, session: OfSession = None) -> Card:
-    card = await _page(act, about, session, past, newer=newer)
-    card.replaces = not act.call.shared
+async def turn(ctx: Context, past: Mark, newer: bool = False, about: About = None, session: OfSession = None) -> Card:
+    card = await _page(ctx, about, session, past, newer=newer)
+    card.replaces = not ctx.call.shared
     return card
 
 
-async def _page(act: Act, about: Figure | None, session: int | None, past: Mark | None, *, newer: bool) -> Card:
+async def _page(ctx: Context, about: Figure | None, session: int | None, past: Mark | None, *, newer: bool) -> Card:
     lines: list[Line] = []
     room, more = PAGE_ROOM, False
-    async with aclosing(_lines(act, about, session, past, newer=newer)) as following:
+    async with aclosing(_lines(ctx, about, session, past, newer=newer)) as following:
         async for line in following:
             room -= len(line.text)
             if more := len(lines) == PAGE_LINES or (room < 0 and bool(lines)):
                 break
             lines.append(line)
     if past and not more and (newer or not lines):
-        return await _page(act, about, session, None, newer=False)
+        return await _page(ctx, about, session, None, newer=False)
     if newer:
         lines.reverse()
     filters = {"about": about and about.id, "session": session}
@@ -67,20 +67,20 @@ async def _page(act: Act, about: Figure | None, session: int | None, past: Mark 
         controls.append(turn.button("◀ Newer", past=lines[0].mark, newer=True, **filters))
     if more:
         controls.append(turn.button("Older ▶", past=lines[-1].mark, **filters))
-    title = f"{about.name if about else act.campaign.name}: history" + (f" of session {session}" if session else "")
+    title = f"{about.name if about else ctx.campaign.name}: history" + (f" of session {session}" if session else "")
     text = list(_under_headings(lines)) or ["Nothing has happened yet."]
-    return Card(title, text, () if act.call.shared else controls, shareable=bool(lines))
+    return Card(title, text, () if ctx.call.shared else controls, shareable=bool(lines))
 
 
 async def _lines(
-    act: Act, about: Figure | None, session: int | None, past: Mark | None, *, newer: bool
+    ctx: Context, about: Figure | None, session: int | None, past: Mark | None, *, newer: bool
 ) -> AsyncGenerator[Line, None]:
     """What the reader may see beyond a mark, nearest first."""
-    names = [about.id, *(merged.old for merged in act.ledger.of(Merged, about.id))] if about else []
-    reader = None if act.call.shared else act.user.id
-    database, start = act.bot.database, past and past[0]
+    names = [about.id, *(merged.old for merged in ctx.draft.of(Merged, about.id))] if about else []
+    reader = None if ctx.call.shared else ctx.user.id
+    database, start = ctx.database, past and past[0]
     entries = journal.told(
-        database, act.campaign_id, start, expected=PAGE_LINES + 2, forwards=newer, about=names, session=session
+        database, ctx.campaign_id, start, expected=PAGE_LINES + 2, forwards=newer, about=names, session=session
     )
     async with aclosing(entries):
         async for entry, undone_by in entries:
@@ -93,7 +93,7 @@ async def _lines(
                 event = entry.events[place]
                 if names and event.cast and not event.names_any(names):
                     continue  # Another's part in what was done for the whole party.
-                if text := event_line(act.ledger, event, reader, secrets=act.sees_secrets, undone_by=undone_by):
+                if text := event_line(ctx.draft, event, reader, secrets=ctx.sees_secrets, undone_by=undone_by):
                     yield Line((entry.number, place), entry.session, at, text)
 
 

@@ -3,9 +3,9 @@
 import discord
 from discord.ext import commands
 
-from bot.actions.failures import report
 from bot.client import Bondkeeper
 from bot.cog import Cog
+from bot.messages.failures import report
 from cogs.keeping import archiving, dms, exporting, importing  # noqa: F401  (They declare actions.)
 from cogs.keeping.forgetting import forget_me
 from cogs.keeping.retention import Retention

@@ -4,9 +4,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.actions.access import Access, admit
-from bot.actions.act import Act
-from bot.messages.cards import Button, Card, Colour, Later, Offer
+from bot.commands.access import Access, admit
+from bot.commands.context import Context
+from bot.messages.cards import Button, Card, Colour, Later, RefusalWithButtons
 from bot.messages.text import bold, counted, shorten
 from cogs.keeping.exporting import export
 from cogs.keeping.restoring import restore_one
@@ -18,41 +18,41 @@ from rules.table.cast import Character, Npc
 
 
 @campaign.command(Access.GM)
-def archive(act: Act) -> Card:
+def archive(ctx: Context) -> Card:
     """Put this campaign away and free its channels. Nothing is lost."""
-    links = act.ledger.all(Link)
-    act.drop(*links)
-    act.put(Archived(tuple(link.place for link in links)))
+    links = ctx.draft.all(Link)
+    ctx.draft.drop(*links)
+    ctx.draft.put(Archived(tuple(link.place for link in links)))
     lines = [
-        act.tell("$gm archived the campaign.", gm=act.user),
+        ctx.tell("$gm archived the campaign.", gm=ctx.user),
         "Its channels are free and its reminders sleep. A GM can `/campaign restore` it in any free channel.",
     ]
-    again = restore_one.button("Restore it", which=act.campaign_id)
-    return Card(act.campaign.name, lines, [again], Colour.QUIET)
+    again = restore_one.button("Restore it", which=ctx.campaign_id)
+    return Card(ctx.campaign.name, lines, [again], Colour.QUIET)
 
 
 @campaign.command(Access.GM)
-async def delete(act: Act) -> Later:
+async def delete(ctx: Context) -> Later:
     """Delete this campaign and its whole history, for good."""
-    if act.call.confirmed:
-        return Later(partial(_deleted, act))
-    characters, npcs = (len(act.ledger.all(kind)) for kind in (Character, Npc))
-    excess = await exports.past_limits(act.bot.database, act.campaign_id)
+    if ctx.call.confirmed:
+        return Later(partial(_deleted, ctx))
+    characters, npcs = (len(ctx.draft.all(kind)) for kind in (Character, Npc))
+    excess = await exports.past_limits(ctx.database, ctx.campaign_id)
     warning = f" An export could not bring it back, because {excess}. Archiving keeps it whole." if excess else ""
-    raise Offer(
-        f"Delete {act.campaign.name}, with {counted(characters, 'character')}, {counted(npcs, 'NPC')} and all its "
+    raise RefusalWithButtons(
+        f"Delete {ctx.campaign.name}, with {counted(characters, 'character')}, {counted(npcs, 'NPC')} and all its "
         f"history? This cannot be undone.{warning}",
         # Shared, because the table must hear of it and the outbox goes with the campaign.
-        Button(f"Delete {shorten(act.campaign.name, 40)}", replace(act.again(), confirmed=True, shared=True)).danger(),
+        Button(f"Delete {shorten(ctx.campaign.name, 40)}", replace(ctx.again(), confirmed=True, shared=True)).danger(),
         export.button("Export it first"),
         archive.button("Archive it instead").once(),
     )
 
 
-async def _deleted(act: Act) -> Card:
-    async with act.bot.campaigns.hold(act.campaign_id) as held:
-        admit(now := Act(act.bot, held, act.call, act.origin), Access.GM, by_control=True)
+async def _deleted(ctx: Context) -> Card:
+    async with ctx.campaigns.hold(ctx.campaign_id) as held:
+        admit(now := Context(ctx.bot, held, ctx.call, ctx.origin), Access.GM, by_control=True)
         name = now.campaign.name
-        await act.bot.campaigns.delete(held)
-    await finish_erasing(act.bot)
-    return Card(lines=[f"{bold(act.user.name)} deleted {bold(name)} and all its history."], colour=Colour.QUIET)
+        await ctx.campaigns.delete(held)
+    await finish_erasing(ctx.bot)
+    return Card(lines=[f"{bold(ctx.user.name)} deleted {bold(name)} and all its history."], colour=Colour.QUIET)

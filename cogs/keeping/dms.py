@@ -1,16 +1,16 @@
 """Stopping the bot's DMs, and turning them on again."""
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
 from bot.delivery.stop_button import STOP
 from bot.messages.cards import Card, Colour
 from data import recipients
 
 
 @control(STOP.call.action, Access.OPEN)
-async def stop(act: Act) -> Card:
-    await recipients.stop_dms(act.bot.database, act.user.id)
+async def stop(ctx: Context) -> Card:
+    await recipients.stop_dms(ctx.database, ctx.user.id)
     lines = [
         "My DMs to you are off, for every campaign.",
         "In a campaign's channel, `/reserve show` has your dice, and a GM can read `/session report` and `/session prep`.",
@@ -20,6 +20,6 @@ async def stop(act: Act) -> Card:
 
 
 @control("dms.allow", Access.OPEN)
-async def allow(act: Act) -> Card:
-    await recipients.allow_dms(act.bot.database, act.user.id)
+async def allow(ctx: Context) -> Card:
+    await recipients.allow_dms(ctx.database, ctx.user.id)
     return Card(lines=["My DMs to you are on. Those that you missed are not sent again."], colour=Colour.GOOD)

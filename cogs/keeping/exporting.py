@@ -9,12 +9,12 @@ from functools import partial
 from io import BytesIO
 from typing import Annotated
 
-from bot.actions.access import Access, admit
-from bot.actions.act import Act
-from bot.actions.failures import report
-from bot.actions.options import Pick
+from bot.commands.access import Access, admit
+from bot.commands.context import Context
+from bot.commands.options import Pick
 from bot.messages.cards import Card, Colour, File, Later
 from bot.messages.control_ids import ControlIds
+from bot.messages.failures import report
 from bot.messages.pages import pages
 from bot.messages.text import bold
 from bot.messages.wire import NetworkError, sending
@@ -43,68 +43,68 @@ class Format(StrEnum):
 
 @campaign.command(Access.GM)
 def export(
-    act: Act, format: Annotated[Format, Pick("JSON to keep or import, or a chronicle to read")] = Format.JSON
+    ctx: Context, format: Annotated[Format, Pick("JSON to keep or import, or a chronicle to read")] = Format.JSON
 ) -> Later:
     """Download this campaign, privately."""
-    return Later(partial(_as_json if format is Format.JSON else _as_chronicle, act))
+    return Later(partial(_as_json if format is Format.JSON else _as_chronicle, ctx))
 
 
-async def _snapshot(act: Act) -> tuple[Ledger, int]:
+async def _snapshot(ctx: Context) -> tuple[Ledger, int]:
     """The records, and the last entry that they follow from. Play goes on meanwhile."""
-    async with act.bot.campaigns.hold(act.campaign_id) as held:
-        admit(Act(act.bot, held, act.call, act.origin), Access.GM)
+    async with ctx.campaigns.hold(ctx.campaign_id) as held:
+        admit(Context(ctx.bot, held, ctx.call, ctx.origin), Access.GM)
         return Ledger(held.ledger), held.last_entry
 
 
-async def _as_json(act: Act) -> Card:
-    async with act.bot.campaigns.long_job:
-        ledger, last_entry = await _snapshot(act)
+async def _as_json(ctx: Context) -> Card:
+    async with ctx.campaigns.long_job:
+        ledger, last_entry = await _snapshot(ctx)
         # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
-        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await _journal_has(act, last_entry, _HIDDEN_DICE)
+        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await _journal_has(ctx, last_entry, _HIDDEN_DICE)
         if hidden:
-            act.confirm(
+            ctx.confirm(
                 "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I "
                 "will tell the table. The chronicle format leaves them out.",
                 "Export and tell the table",
             )
-        file = await _file(act, "json", exports.written(act.bot.database, act.campaign_id, ledger, last_entry))
-        has_secrets = hidden or await _journal_has(act, last_entry, _SECRET_EVENT)
+        file = await _file(ctx, "json", exports.written(ctx.database, ctx.campaign_id, ledger, last_entry))
+        has_secrets = hidden or await _journal_has(ctx, last_entry, _SECRET_EVENT)
     lines = ["This holds everything, hidden NPCs included. `/campaign import` brings it back in any free channel."]
-    if excess := await exports.past_limits(act.bot.database, act.campaign_id):
+    if excess := await exports.past_limits(ctx.database, ctx.campaign_id):
         lines = [f"This holds everything, hidden NPCs included. It is too large to import again: {excess}."]
     if has_secrets:
-        await _tell_the_table(act)
+        await _tell_the_table(ctx)
         lines.append("It also holds the players' hidden dice, so the table has been told.")
-    return Card(f"{act.campaign.name}: export", lines, file=file)
+    return Card(f"{ctx.campaign.name}: export", lines, file=file)
 
 
-async def _journal_has(act: Act, last_entry: int, text: str) -> bool:
-    async for _ in slices.bodies(act.bot.database, act.campaign_id, 0, last_entry, containing=text):
+async def _journal_has(ctx: Context, last_entry: int, text: str) -> bool:
+    async for _ in slices.bodies(ctx.database, ctx.campaign_id, 0, last_entry, containing=text):
         return True
     return False
 
 
-async def _tell_the_table(act: Act) -> None:
+async def _tell_the_table(ctx: Context) -> None:
     try:
-        async with act.bot.campaigns.hold(act.campaign_id) as held:
-            await carry_on(act, held, _announce)
+        async with ctx.campaigns.hold(ctx.campaign_id) as held:
+            await carry_on(ctx, held, _announce)
     except StorageError as error:
         report(error, "announcing an export")
-        await _announce_unrecorded(act)
+        await _announce_unrecorded(ctx)
 
 
-def _announce(act: Act) -> None:
-    admit(act, Access.GM)
-    told = act.tell(f"$gm {_EXPORTED}", gm=act.user)
-    act.post(Card(lines=[told], colour=Colour.MIXED), act.campaign.home)
+def _announce(ctx: Context) -> None:
+    admit(ctx, Access.GM)
+    told = ctx.tell(f"$gm {_EXPORTED}", gm=ctx.user)
+    ctx.post(Card(lines=[told], colour=Colour.MIXED), ctx.campaign.home)
 
 
-async def _announce_unrecorded(act: Act) -> None:
+async def _announce_unrecorded(ctx: Context) -> None:
     """With a full disk there is no outbox, and an export matters most. The file goes out only if this does."""
-    card = Card(lines=[f"{bold(act.user.name)} {_EXPORTED}"], colour=Colour.MIXED)
-    [page] = pages(card, ControlIds(act.campaign_id), act.bot.command_ids)
+    card = Card(lines=[f"{bold(ctx.user.name)} {_EXPORTED}"], colour=Colour.MIXED)
+    [page] = pages(card, ControlIds(ctx.campaign_id), ctx.bot.command_ids)
     try:
-        await act.bot.get_partial_messageable(int(act.campaign.home)).send(**sending(page))
+        await ctx.bot.get_partial_messageable(int(ctx.campaign.home)).send(**sending(page))
     except NetworkError:
         raise Refusal(
             "This export holds hidden dice, so the table must be told, and I can neither post in the campaign's "
@@ -112,18 +112,18 @@ async def _announce_unrecorded(act: Act) -> None:
         ) from None
 
 
-async def _as_chronicle(act: Act) -> Card:
-    async with act.bot.campaigns.long_job:
-        ledger, last_entry = await _snapshot(act)
-        pieces = chronicle(act.bot.database, act.campaign_id, ledger, last_entry, act.user.id)
-        file = await _file(act, "md", pieces)
+async def _as_chronicle(ctx: Context) -> Card:
+    async with ctx.campaigns.long_job:
+        ledger, last_entry = await _snapshot(ctx)
+        pieces = chronicle(ctx.database, ctx.campaign_id, ledger, last_entry, ctx.user.id)
+        file = await _file(ctx, "md", pieces)
     lines = ["The story so far, session by session. It includes what only GMs see, so read it before you share it."]
-    return Card(f"{act.campaign.name}: chronicle", lines, file=file)
+    return Card(f"{ctx.campaign.name}: chronicle", lines, file=file)
 
 
-async def _file(act: Act, suffix: str, pieces: AsyncIterator[bytes]) -> File:
-    stem = "-".join(re.findall(r"\w+", act.campaign.name.lower()))[:40] or "campaign"
-    name, limit = f"{stem}-{act.now:%Y-%m-%d}.{suffix}", act.origin.interaction.filesize_limit
+async def _file(ctx: Context, suffix: str, pieces: AsyncIterator[bytes]) -> File:
+    stem = "-".join(re.findall(r"\w+", ctx.campaign.name.lower()))[:40] or "campaign"
+    name, limit = f"{stem}-{ctx.now:%Y-%m-%d}.{suffix}", ctx.origin.interaction.filesize_limit
     plain = BytesIO()
     async for piece in pieces:
         plain.write(piece)

@@ -4,14 +4,14 @@ from functools import partial
 
 import discord
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command
-from bot.actions.failures import report
-from bot.actions.pipeline import unprompted
 from bot.client import Bondkeeper
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
 from bot.messages.cards import Card, Colour, Later
+from bot.messages.failures import report
 from bot.messages.text import counted, names
+from bot.runner.pipeline import unprompted
 from cogs.keeping.redacting import Redacting
 from cogs.keeping.retention import finish_erasing
 from data import erasing, slices
@@ -21,7 +21,7 @@ from data.database import Database, StorageError
 from data.rewrites import Rewrites
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.memory.forgetting import Forgetting, Ownership
+from rules.maintenance.forgetting import Forgetting, Ownership
 from rules.table.campaign import Archived, Campaign, Gm
 from rules.table.cast import Character
 
@@ -35,10 +35,10 @@ QUESTION = (
 
 
 @command(Access.OPEN)
-def forget_me(act: Act) -> Later:
+def forget_me(ctx: Context) -> Later:
     """Erase your id, your name and your characters' words, from every campaign."""
-    act.confirm(QUESTION, "Forget me everywhere")
-    return Later(partial(_forgotten, act.bot, act.user.id))
+    ctx.confirm(QUESTION, "Forget me everywhere")
+    return Later(partial(_forgotten, ctx.bot, ctx.user.id))
 
 
 async def _forgotten(bot: Bondkeeper, user: str) -> Card:
@@ -105,13 +105,13 @@ async def _forget_in(bot: Bondkeeper, campaign: int, user: str) -> None:
             await unprompted(bot, held, "forget-me", partial(_tell_the_table, unnamed))
 
 
-def _tell_the_table(unnamed: list[str], act: Act) -> None:
+def _tell_the_table(unnamed: list[str], ctx: Context) -> None:
     lines = ["Someone asked me to forget them, and has left this campaign."]
     if unnamed:
         lines.append(
             f"They played {names(unnamed)}, whose ties and scores remain. "
             "A GM can use `/character rename` and `/character transfer`, or `/character retire`."
         )
-    if not act.ledger.all(Gm):
+    if not ctx.draft.all(Gm):
         lines.append("This campaign has no GM now. Someone with Manage Server can name one with `/campaign add-gm`.")
-    act.post(Card(lines=lines, colour=Colour.QUIET))
+    ctx.post(Card(lines=lines, colour=Colour.QUIET))

@@ -11,11 +11,11 @@ import aiohttp
 import discord
 from msgspec import json
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.failures import report
-from bot.actions.options import Upload
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.options import Upload
 from bot.messages.cards import Card, Colour, Later
+from bot.messages.failures import report
 from bot.messages.text import bold, counted
 from bot.messages.wire import NetworkError
 from cogs.keeping.acting import carry_on
@@ -30,45 +30,45 @@ from rules.core.journal import Entry, Event
 from rules.core.ledger import Change
 from rules.core.records import Record
 from rules.core.refusal import Refusal
-from rules.memory.moving import rebound, rebound_entry, woken
+from rules.maintenance.moving import rebound, rebound_entry, woken
 from rules.table.campaign import Founder, Gm
 from rules.table.cast import party
 from rules.table.sessions import Session
 
 
 @campaign.command(Access.FOUNDER)
-async def import_(act: Act, file: Annotated[discord.Attachment, Upload("A file from /campaign export")]) -> Later:
+async def import_(ctx: Context, file: Annotated[discord.Attachment, Upload("A file from /campaign export")]) -> Later:
     """Start a campaign in this channel from an export, with you as its only GM."""
-    _, home = await free_channel(act)
+    _, home = await free_channel(ctx)
     if file.size > exports.MAX_BYTES:
         raise Refusal(imports.TOO_LARGE)
-    return Later(partial(_imported, act, file, home))
+    return Later(partial(_imported, ctx, file, home))
 
 
-async def _imported(act: Act, file: discord.Attachment, home: str) -> Card:
-    staging = Staging(act.bot.database, act.campaign_id)
+async def _imported(ctx: Context, file: discord.Attachment, home: str) -> Card:
+    staging = Staging(ctx.database, ctx.campaign_id)
     try:
-        async with act.bot.campaigns.long_job:
-            await _open(act, *await _staged(act, file, home, staging))
+        async with ctx.campaigns.long_job:
+            await _open(ctx, *await _staged(ctx, file, home, staging))
     except Exception:
         if await staging.abandon():
-            await finish_erasing(act.bot)
+            await finish_erasing(ctx.bot)
         raise
     lines = [
         "Imported, with you as the only GM. The players have their characters as before.",
         "Other GMs, channels and a report channel do not carry over: see `/campaign add-gm`, `/campaign link` "
         "and `/campaign settings`.",
-        *no_bot_warning(act),
+        *no_bot_warning(ctx),
     ]
     return Card(lines=lines, colour=Colour.GOOD)
 
 
-async def _staged(act: Act, file: discord.Attachment, home: str, staging: Staging) -> tuple[list[Record], int]:
+async def _staged(ctx: Context, file: discord.Attachment, home: str, staging: Staging) -> tuple[list[Record], int]:
     """Store a file's journal, and return its records and the number of its last entry."""
-    guild, database = str(act.origin.guild), act.bot.database
+    guild, database = str(ctx.origin.guild), ctx.database
     try:
         with TemporaryFile(dir=database.path.parent) as upload:  # The usual folder for these is often in memory.
-            await _download(act, file, upload)
+            await _download(ctx, file, upload)
             export = await asyncio.to_thread(imports.opened, upload)
             records = await imports.read_records(export)
             used, record_bytes = await quota.used_by(database, guild), len(json.encode(records))
@@ -84,16 +84,16 @@ async def _staged(act: Act, file: discord.Attachment, home: str, staging: Stagin
     return records, export.last_entry
 
 
-async def _download(act: Act, file: discord.Attachment, into: IO[bytes]) -> None:
+async def _download(ctx: Context, file: discord.Attachment, into: IO[bytes]) -> None:
     """discord.py reads a file whole, which takes twice its size in memory."""
-    async with aclosing(_pieces(act, file)) as pieces:
+    async with aclosing(_pieces(ctx, file)) as pieces:
         async for piece in pieces:
             into.write(piece)
 
 
-async def _pieces(act: Act, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
+async def _pieces(ctx: Context, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
     try:
-        if not act.bot.express:  # A simulated Discord, which only discord.py can reach.
+        if not ctx.bot.express:  # A simulated Discord, which only discord.py can reach.
             yield await file.read()
             return
         async with aiohttp.ClientSession(raise_for_status=True) as session, session.get(file.url) as response:
@@ -103,38 +103,38 @@ async def _pieces(act: Act, file: discord.Attachment) -> AsyncGenerator[bytes, N
         raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None
 
 
-async def _open(act: Act, records: list[Record], last_entry: int) -> None:
+async def _open(ctx: Context, records: list[Record], last_entry: int) -> None:
     """The one commit that makes the campaign exist. Its entry holds no changes, so there is nothing in it to undo."""
-    link, home = await free_channel(act)  # Someone may have taken it meanwhile.
+    link, home = await free_channel(ctx)  # Someone may have taken it meanwhile.
     now = discord.utils.utcnow()
-    moved = filter(None, (rebound(record, str(act.origin.guild), home) for record in records))
+    moved = filter(None, (rebound(record, str(ctx.origin.guild), home) for record in records))
     awake = filter(None, (woken(record, home, now) for record in moved))
-    founding = (Gm(act.user.id, act.user.name), Founder(act.user.id))
+    founding = (Gm(ctx.user.id, ctx.user.name), Founder(ctx.user.id))
     changes = [Change[Record](after=record) for record in (*awake, link, *founding)]
     entry = Entry[Record](
         number=last_entry + 1,
         at=now,
         session=next(record.number for record in records if isinstance(record, Session)),
-        action=act.call.action,
-        events=(Event("$gm imported the campaign.", people={"gm": act.user}),),
-        actor=act.user,
+        action=ctx.call.action,
+        events=(Event("$gm imported the campaign.", people={"gm": ctx.user}),),
+        actor=ctx.user,
         by_gm=True,
-        interaction=str(act.origin.interaction.id),
+        interaction=str(ctx.origin.interaction.id),
     )
-    async with act.bot.campaigns.hold(act.campaign_id) as held:
-        await act.bot.campaigns.save(held, commit_of(held.id, now, changes, entry), changes)
+    async with ctx.campaigns.hold(ctx.campaign_id) as held:
+        await ctx.campaigns.save(held, commit_of(held.id, now, changes, entry), changes)
         held.last_entry = entry.number
-        act.bot.timers.alarm.set(now)
+        ctx.bot.timers.alarm.set(now)
         try:
-            await carry_on(act, held, _introduce)
+            await carry_on(ctx, held, _introduce)
         except StorageError as error:  # The import stands, so it must not be answered as a failure.
             report(error, "announcing an import")
 
 
-def _introduce(act: Act) -> None:
+def _introduce(ctx: Context) -> None:
     lines = [
-        f"{bold(act.user.name)} imported this campaign, at session {act.session.number} with "
-        f"{counted(len(party(act.ledger)), 'character')}.",
-        *permission_gaps(act),
+        f"{bold(ctx.user.name)} imported this campaign, at session {ctx.session.number} with "
+        f"{counted(len(party(ctx.draft)), 'character')}.",
+        *permission_gaps(ctx),
     ]
-    act.post(Card(act.campaign.name, lines, colour=Colour.GOOD))
+    ctx.post(Card(ctx.campaign.name, lines, colour=Colour.GOOD))

@@ -6,14 +6,14 @@ from typing import Any
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.actions.action import ACTIONS
-from bot.actions.options import Text
+from bot.commands.action import ACTIONS
+from bot.commands.options import Text
 from bot.messages.cards import Call
 from bot.messages.control_ids import read_call, split_id
 from bot.messages.pages import Json, Page
 from bot.messages.text import escape
-from data.outbox import Letter
-from rules.memory.forgetting import FORGOTTEN, NOBODY, Forgetting
+from data.outbox import OutboxMessage
+from rules.maintenance.forgetting import FORGOTTEN, NOBODY, Forgetting
 
 _SHOWN = {"title", "description", "text", "label", "placeholder"}
 _HEAD = 12  # Shortening leaves at least this much before its ellipsis.
@@ -38,7 +38,7 @@ class Redacting:
             return bool(typed) and character in self._characters
         return any(text in self._erased for text in typed)
 
-    def letter(self, letter: Letter) -> Letter:
+    def letter(self, letter: OutboxMessage) -> OutboxMessage:
         page = json.decode(letter.page, type=Page)
         rows = [row | {"components": left} for row in page.rows if (left := self._controls(row["components"]))]
         pings = [each for each in page.pings if each != self._user]

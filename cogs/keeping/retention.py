@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 import discord
 from discord.ext import commands
 
-from bot.actions.failures import report
 from bot.client import Bondkeeper
 from bot.cog import Cog
 from bot.delivery.alarm import RETRY, Alarm
+from bot.messages.failures import report
 from bot.messages.wire import NetworkError
 from data import departures, erasing
 from data.database import StorageError

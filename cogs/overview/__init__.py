@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.actions.act import Act
 from bot.cog import Cog
+from bot.commands.context import Context
 from cogs.overview import leaving, prep  # noqa: F401  (They add to /npc and /session.)
 from cogs.overview.guards import GUARDS
 from cogs.overview.help import help_
@@ -24,7 +24,7 @@ class Overview(Cog):
     async def cog_unload(self) -> None:
         await asyncio.gather(*self._finishing)
 
-    def session_began(self, act: Act) -> None:
-        if finishing := prep.send(act):
+    def session_began(self, ctx: Context) -> None:
+        if finishing := prep.send(ctx):
             self._finishing.add(finishing)
             finishing.add_done_callback(self._finishing.discard)

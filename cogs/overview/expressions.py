@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.actions.act import Act
-from bot.messages.cards import Button, Offer
+from bot.commands.context import Context
+from bot.messages.cards import Button, RefusalWithButtons
 from bot.messages.text import counted, escape, listed
 from rules.dice_notation.expressions import Binary, Dice, Group, Negative, Number, Request, Selector, Successes, dice_in
 from rules.dice_notation.reading import Unclear, read
@@ -24,20 +24,20 @@ _HINTS = {
 _FATE_FACES = {-1: "−", 0: "0", 1: "+"}
 
 
-def request_in(act: Act, text: str, max_length: int) -> Request:
+def request_in(ctx: Context, text: str, max_length: int) -> Request:
     """What the text asks for. If that is unclear, the refusal has a button for each reading that fits the option."""
     try:
         return read(text)
     except Unclear as unclear:
         readings = [each for each in unclear.readings if len(str(each)) <= max_length]
-        buttons = [Button(_label(each), act.again(dice=str(each))).once() for each in readings]
-        raise Offer(str(unclear), *buttons) from None
+        buttons = [Button(_label(each), ctx.again(dice=str(each))).once() for each in readings]
+        raise RefusalWithButtons(str(unclear), *buttons) from None
 
 
-def result_of(act: Act, request: Request, rolled: str | None) -> Result:
+def result_of(ctx: Context, request: Request, rolled: str | None) -> Result:
     if rolled:
         return roll_typed(request, rolled)
-    return roll(request, lambda dice: act.bot.chance.randint(1, dice.sides))
+    return roll(request, lambda dice: ctx.draft.chance.randint(1, dice.sides))
 
 
 def outcome_line(request: Request, outcome: Outcome) -> str:

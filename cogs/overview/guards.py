@@ -1,7 +1,7 @@
 """What the buttons on NPCs act on, and what a stale press shows."""
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from bot.messages.text import bold
 from cogs.overview.npcs import edit, show
@@ -14,8 +14,8 @@ def _is_hidden(ledger: Ledger, npc: int, hidden: bool) -> bool | None:
     return found.hidden if found else None
 
 
-def _present(act: Act, npc: int) -> Card:
-    if not (found := act.ledger.find(Npc, npc)):
+def _present(ctx: Context, npc: int) -> Card:
+    if not (found := ctx.draft.find(Npc, npc)):
         return Card()
     state = "hidden from" if found.hidden else "known to"
     return Card(lines=[f"{bold(found.name)} is {state} the players."], controls=[show.button("Show", npc=npc)])

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, NamedTuple
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import Action, Group, command
-from bot.actions.lookup import Among
 from bot.cog import Mechanic
+from bot.commands.access import Access
+from bot.commands.action import Action, Group, command
+from bot.commands.context import Context
+from bot.commands.lookup import Among
 from bot.messages.cards import Card, Menu
 from bot.messages.text import escape
 from cogs.overview.wording import sections
@@ -39,15 +39,15 @@ class Topic(NamedTuple):
     in_menu: bool = True
 
 
-def _topics(act: Act) -> list[Topic]:
-    shared = [each for cog in act.bot.all_cogs if not isinstance(cog, Mechanic) for each in cog.slash]
+def _topics(ctx: Context) -> list[Topic]:
+    shared = [each for cog in ctx.bot.all_cogs if not isinstance(cog, Mechanic) for each in cog.slash]
     topics = [Topic(0, "For GMs", FOR_GMS), Topic(0, "For players", FOR_PLAYERS)]
-    topics += [Topic(0, each.title, each.primer, each.slash) for each in act.bot.mechanics]
+    topics += [Topic(0, each.title, each.primer, each.slash) for each in ctx.bot.mechanics]
     topics.append(Topic(0, "Commands for every table", (), shared))
     titles = {fold(topic.label) for topic in topics}
     topics += [
         Topic(0, f"/{each.name}", cog.primer if isinstance(cog, Mechanic) else (), [each], in_menu=False)
-        for cog in act.bot.all_cogs
+        for cog in ctx.bot.all_cogs
         for each in cog.slash
         if fold(each.name) not in titles
     ]
@@ -59,24 +59,24 @@ def _command_lines(declared: Iterable[Action | Group]) -> list[str]:
     return [f"`/{each.name}`{_FOR_WHOM.get(each.access, '')} · {escape(each.description)}" for each in actions]
 
 
-def _front_page(act: Act) -> list[str]:
+def _front_page(ctx: Context) -> list[str]:
     return sections(
         [
             ("**Running a game?**", ["Start with `/campaign create`, in the channel where you play."]),
             ("**Playing in one?**", ["Start with `/character create`, then see your `/sheet`."]),
-            *((mechanic.heading, mechanic.primer[:1]) for mechanic in act.bot.mechanics),
+            *((mechanic.heading, mechanic.primer[:1]) for mechanic in ctx.bot.mechanics),
         ]
     )
 
 
 @command(Access.OPEN)
 def help_(
-    act: Act,
+    ctx: Context,
     topic: Annotated[Topic | None, Among("A mechanic or a command", _topics, "I have no help on {}.")] = None,
 ) -> Card:
     """Find out where to start, and how each mechanic is played."""
-    menu = Menu("Read about…", [help_.button(each.label, topic=each.id) for each in _topics(act) if each.in_menu])
+    menu = Menu("Read about…", [help_.button(each.label, topic=each.id) for each in _topics(ctx) if each.in_menu])
     if not topic:
-        return Card("Bondkeeper", _front_page(act), [menu], shareable=True)
+        return Card("Bondkeeper", _front_page(ctx), [menu], shareable=True)
     lines = [*topic.primer, *[""] * bool(topic.primer and topic.commands), *_command_lines(topic.commands)]
-    return Card(topic.label, lines, [menu], shareable=True, replaces=not act.call.shared)
+    return Card(topic.label, lines, [menu], shareable=True, replaces=not ctx.call.shared)

@@ -7,18 +7,18 @@ from typing import Annotated
 from msgspec import json
 from msgspec.structs import replace
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control
-from bot.actions.lookup import Among, KnownNpc, npcs
-from bot.messages.cards import Button, Card, Colour, Offer
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.lookup import Among, KnownNpc, npcs
+from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
 from bot.messages.text import counted
 from cogs.overview.npcs import held_by, itemised, npc_group, show
 from cogs.overview.wording import described
 from rules.core.records import Record
 from rules.core.refusal import Refusal
-from rules.memory import merging as rules
-from rules.memory.merging import Collision
+from rules.maintenance import merging as rules
+from rules.maintenance.merging import Collision
 from rules.table.cast import Npc
 from rules.table.invariants import faults
 
@@ -28,26 +28,26 @@ Survivor = Annotated[Npc, Among("The one who stays, and gains their ties", npcs,
 
 
 @npc_group.command(Access.GM)
-def merge(act: Act, npc: Duplicate, into: Survivor) -> Card:
+def merge(ctx: Context, npc: Duplicate, into: Survivor) -> Card:
     """Make one NPC of two, carrying every tie over."""
-    return _merge(act, npc, into, [])
+    return _merge(ctx, npc, into, [])
 
 
 @control("npc.merge", Access.GM)
-def answered(act: Act, npc: Duplicate, into: Survivor, answers: list[str]) -> Card:
-    return _merge(act, npc, into, answers)
+def answered(ctx: Context, npc: Duplicate, into: Survivor, answers: list[str]) -> Card:
+    return _merge(ctx, npc, into, answers)
 
 
-def _merge(act: Act, old: Npc, into: Npc, answers: Sequence[str]) -> Card:
+def _merge(ctx: Context, old: Npc, into: Npc, answers: Sequence[str]) -> Card:
     if old == into:
         raise Refusal(f"That is {old.name} twice. Pick the duplicate, and then the one who stays.")
     if old.hidden != into.hidden:
         secret = old if old.hidden else into
         question = f"{secret.name} is hidden. Merged, they and their ties will be known to the players as {into.name}."
-        act.confirm(question, "Merge and reveal")
+        ctx.confirm(question, "Merge and reveal")
     kept: list[Record] = []
     unanswered: list[Collision] = []
-    for each in rules.merged(act.ledger, old, into):
+    for each in rules.merged(ctx.draft, old, into):
         if not isinstance(each, Collision):
             kept.append(each)
         elif chosen := [record for record in each if _answer(each, record) in answers]:
@@ -55,13 +55,13 @@ def _merge(act: Act, old: Npc, into: Npc, answers: Sequence[str]) -> Card:
         else:
             unanswered.append(each)
     if unanswered:
-        raise _question(act, old, into, answers, unanswered)
-    had_ties = bool(held_by(act, old))
-    act.drop(*act.ledger.about(old.id), old)
+        raise _question(ctx, old, into, answers, unanswered)
+    had_ties = bool(held_by(ctx, old))
+    ctx.draft.drop(*ctx.draft.about(old.id), old)
     for record in kept:
-        act.put(record)
-    _check_sound(act, kept)
-    told = act.tell("$old was merged into $npc.", old=old.name, npc=into)
+        ctx.draft.put(record)
+    _check_sound(ctx, kept)
+    told = ctx.tell("$old was merged into $npc.", old=old.name, npc=into)
     lines = [told, *["Their ties and history came along."] * had_ties]
     return Card(lines=lines, controls=[show.button("Show", npc=into.id)])
 
@@ -70,13 +70,15 @@ def _answer(collision: Collision, kept: Record) -> str:
     return _fingerprint((collision, kept))
 
 
-def _question(act: Act, old: Npc, into: Npc, answers: Sequence[str], unanswered: Sequence[Collision]) -> Offer:
+def _question(
+    ctx: Context, old: Npc, into: Npc, answers: Sequence[str], unanswered: Sequence[Collision]
+) -> RefusalWithButtons:
     def button(label: str, more: list[str]) -> Button:
         call = answered.call(npc=old.id, into=into.id, answers=[*answers, *more])
-        return Button(label, replace(call, confirmed=act.call.confirmed, once=True))
+        return Button(label, replace(call, confirmed=ctx.call.confirmed, once=True))
 
     def side(record: Record) -> str:
-        return f"Your note: “{record.note}”" if isinstance(record, Npc) else described(act, record, about=into.id)
+        return f"Your note: “{record.note}”" if isinstance(record, Npc) else described(ctx, record, about=into.id)
 
     first = unanswered[0]
     buttons = [button(f"Keep {n}", [_answer(first, kept)]).primary() for n, kept in enumerate(first, 1)]
@@ -89,30 +91,30 @@ def _question(act: Act, old: Npc, into: Npc, answers: Sequence[str], unanswered:
             button(f"Always keep {npc.label}'s", [_answer(each, each[place]) for each in unanswered])
             for place, npc in enumerate((into, old))
         ]
-    return Offer(words, *buttons)
+    return RefusalWithButtons(words, *buttons)
 
 
 @npc_group.command(Access.GM)
-def remove(act: Act, npc: KnownNpc) -> Card:
+def remove(ctx: Context, npc: KnownNpc) -> Card:
     """Take an NPC out of the cast, with every tie to them."""
-    return _remove(act, npc, "")
+    return _remove(ctx, npc, "")
 
 
 @control("npc.remove", Access.GM)
-def confirmed(act: Act, npc: KnownNpc, warned_of: str) -> Card:
-    return _remove(act, npc, warned_of)
+def confirmed(ctx: Context, npc: KnownNpc, warned_of: str) -> Card:
+    return _remove(ctx, npc, warned_of)
 
 
-def _remove(act: Act, npc: Npc, warned_of: str) -> Card:
-    held = held_by(act, npc)
+def _remove(ctx: Context, npc: Npc, warned_of: str) -> Card:
+    held = held_by(ctx, npc)
     if warned_of != _fingerprint(held):
-        going = f"These go too:\n{itemised(act, npc, held)}" if held else "Nothing is tied to them."
+        going = f"These go too:\n{itemised(ctx, npc, held)}" if held else "Nothing is tied to them."
         sure = confirmed.button("Remove", npc=npc.id, warned_of=_fingerprint(held)).danger().once()
-        raise Offer(f"Remove {npc.name} from the cast? {going}", sure)
-    act.drop(*act.ledger.about(npc.id), npc)
-    _check_sound(act, held)
+        raise RefusalWithButtons(f"Remove {npc.name} from the cast? {going}", sure)
+    ctx.draft.drop(*ctx.draft.about(npc.id), npc)
+    _check_sound(ctx, held)
     along = f", with {counted(len(held), 'tie')}" if held else ""
-    return Card(lines=[act.tell(f"$npc left the cast{along}.", npc=npc)], colour=Colour.QUIET)
+    return Card(lines=[ctx.tell(f"$npc left the cast{along}.", npc=npc)], colour=Colour.QUIET)
 
 
 def _fingerprint(shown: object) -> str:
@@ -120,8 +122,8 @@ def _fingerprint(shown: object) -> str:
     return blake2b(json.encode(shown), digest_size=6).hexdigest()
 
 
-def _check_sound(act: Act, touched: Iterable[Record]) -> None:
+def _check_sound(ctx: Context, touched: Iterable[Record]) -> None:
     """Refuse what has been staged if it breaks a rule for anyone whom the touched records name."""
     everyone = {who for record in touched for who in record.refers_to}
-    if fault := next(faults(act.ledger, [record for who in everyone for record in act.ledger.about(who)]), None):
+    if fault := next(faults(ctx.draft, [record for who in everyone for record in ctx.draft.about(who)]), None):
         raise Refusal(f"That would break a rule: {fault}. Change those ties first.")

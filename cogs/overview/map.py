@@ -5,10 +5,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command
-from bot.actions.lookup import Among, cast
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
+from bot.commands.lookup import Among, cast
 from bot.messages.cards import Card, File, Later
 from bot.messages.text import counted, shorten
 from cogs.overview import drawing
@@ -29,12 +29,12 @@ _QUEUE = MapQueue()
 
 @command(Access.TABLE)
 def map_(
-    act: Act,
+    ctx: Context,
     focus: Annotated[Figure | None, Among("Just this name and those around it", cast, "Nobody is called {}.")] = None,
 ) -> Later:
     """See a picture of who is tied to whom."""
-    known = {None, *(who.id for who in cast(act))}
-    ties = strongest_first(tie for tie in act.ledger.ties() if tie.target in known and tie.source in known)
+    known = {None, *(who.id for who in cast(ctx))}
+    ties = strongest_first(tie for tie in ctx.draft.ties() if tie.target in known and tie.source in known)
     if focus:
         ties = _around(focus.id, ties)
     if not ties:
@@ -42,17 +42,17 @@ def map_(
             f"{focus.name if focus else 'This campaign'} has no ties to draw yet. `/help` shows how to start."
         )
     shown = _readable(ties)
-    figures = {who: figure(act.ledger, who) if who is not None else None for tie in shown for who in _ends(tie)}
+    figures = {who: figure(ctx.draft, who) if who is not None else None for tie in shown for who in _ends(tie)}
     graph = drawing.graph_of(figures, shown, focus.id if focus else None)
-    title = f"Around {focus.name}" if focus else f"{act.campaign.name}: who is tied to whom"
+    title = f"Around {focus.name}" if focus else f"{ctx.campaign.name}: who is tied to whom"
     # Words on the lines would hide the lines, so a few ties are spelled out beside the picture.
     few = [tie for tie in shown if not focus or focus.id in _ends(tie)]
-    lines = [tie_line(act, replace(tie, note="")) for tie in few] if len(few) <= MAX_SPELLED_OUT else []
+    lines = [tie_line(ctx, replace(tie, note="")) for tie in few] if len(few) <= MAX_SPELLED_OUT else []
     if len(shown) < len(ties):
         closer = "" if focus else " For a closer look, give `/map` a focus."
         lines.append(f"Showing {len(shown)} of {len(ties)} ties: the strongest, and others among those names.{closer}")
-    alt_text = _alt_text(act, shown)
-    picture = _QUEUE.add(graph, act.campaign.guild, act.user.id)
+    alt_text = _alt_text(ctx, shown)
+    picture = _QUEUE.add(graph, ctx.campaign.guild, ctx.user.id)
 
     async def drawn() -> Card:
         return Card(title, lines, shareable=True, file=File("map.png", await picture, alt_text))
@@ -82,10 +82,10 @@ def _readable(ties: Sequence[Tie]) -> list[Tie]:
     return shown
 
 
-def _alt_text(act: Act, ties: Sequence[Tie]) -> str:
+def _alt_text(ctx: Context, ties: Sequence[Tie]) -> str:
     text = f"A map of {counted(len(ties), 'tie')}."
     for tie in ties:
-        source, target = (shorten(end_name(act, who), 30) for who in _ends(tie))
+        source, target = (shorten(end_name(ctx, who), 30) for who in _ends(tie))
         sentence = f" {source} {'and' if tie.mutual else 'to'} {target}: {tie.label}."
         if len(text + sentence) >= MAX_ALT_TEXT:
             return text + "…"

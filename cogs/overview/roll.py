@@ -5,10 +5,10 @@ from functools import cache
 from importlib import import_module
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command
-from bot.actions.options import Flag, Rolled, Text
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
+from bot.commands.options import Flag, Rolled, Text
 from bot.messages.cards import Card
 from rules.table.campaign import Campaign
 from rules.table.cast import active_character
@@ -24,7 +24,7 @@ def _load() -> None:
 
 @command(Access.OPEN)
 async def roll(
-    act: Act,
+    ctx: Context,
     dice: Annotated[str, Text("Like 1d20+5, 4d6kh3 or d20+2 adv Stealth", MAX_LENGTH)],
     rolled: Rolled = None,
     secret: Annotated[bool, Flag("Show the result to you alone")] = False,
@@ -34,18 +34,18 @@ async def roll(
         await asyncio.to_thread(_load)
     from cogs.overview import expressions
 
-    request = expressions.request_in(act, dice, MAX_LENGTH)
-    result = expressions.result_of(act, request, rolled)
-    if act.ledger.find(Campaign):
+    request = expressions.request_in(ctx, dice, MAX_LENGTH)
+    result = expressions.result_of(ctx, request, rolled)
+    if ctx.draft.find(Campaign):
         for throw in result.throws:
-            act.note_throw(throw)
-    who = active_character(act.ledger, act.user.id) or act.user
-    act.personal = secret
-    only_for = act.user.id if secret else None
+            ctx.draft.note_throw(throw)
+    who = active_character(ctx.draft, ctx.user.id) or ctx.user
+    ctx.personal = secret
+    only_for = ctx.user.id if secret else None
     got = expressions.summary(request, result.outcomes)
-    act.record(f"$who rolled $dice and got {got}.", who=who, dice=dice, only_for=only_for)
+    ctx.record(f"$who rolled $dice and got {got}.", who=who, dice=dice, only_for=only_for)
     again = roll.button("Roll again", dice=dice, secret=secret or None)
     title = f"🎲 {who.name}: {request.title}" if request.title else f"🎲 {who.name}"
-    footer = "Dice typed in" if rolled and not act.throws else ""
+    footer = "Dice typed in" if rolled and not ctx.draft.throws else ""
     lines = [expressions.outcome_line(request, outcome) for outcome in result.outcomes]
     return Card(title, lines, [again], private=secret, footer=footer)

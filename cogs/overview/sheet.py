@@ -1,9 +1,9 @@
 """/sheet and /odds: one PC, as each mechanic sees them."""
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command
-from bot.actions.lookup import Watching
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
+from bot.commands.lookup import Watching
 from bot.messages.cards import Card
 from cogs.overview.map import map_
 from cogs.overview.wording import sections, strongest_first, tie_line
@@ -11,29 +11,29 @@ from rules.table.campaign import Player
 
 
 @command(Access.TABLE)
-def sheet(act: Act, character: Watching) -> Card:
+def sheet(ctx: Context, character: Watching) -> Card:
     """See everything that a character has."""
-    inward = (tie for tie in act.ledger.ties(character.id) if tie.target == character.id and not tie.mutual)
+    inward = (tie for tie in ctx.draft.ties(character.id) if tie.target == character.id and not tie.mutual)
     lines = sections(
         [
-            *((mechanic.heading, mechanic.sheet(act, character)) for mechanic in act.bot.mechanics),
-            ("👥 **Ties from others**", [tie_line(act, tie, about=character.id) for tie in strongest_first(inward)]),
+            *((mechanic.heading, mechanic.sheet(ctx, character)) for mechanic in ctx.bot.mechanics),
+            ("👥 **Ties from others**", [tie_line(ctx, tie, about=character.id) for tie in strongest_first(inward)]),
         ]
     )
-    player = act.ledger.find(Player, character.player)
+    player = ctx.draft.find(Player, character.player)
     footer = "Retired" if character.retired else f"Played by {player.name}" if player else ""
     if not lines:
-        mine = character.player == act.user.id and not character.retired
-        firsts = [step for mechanic in act.bot.mechanics for step in mechanic.first_steps(act, character)]
+        mine = character.player == ctx.user.id and not character.retired
+        firsts = [step for mechanic in ctx.bot.mechanics for step in mechanic.first_steps(ctx, character)]
         return Card(character.name, ["No ties yet. `/help` shows what there is."], firsts * mine, footer=footer)
     controls = [odds.button("Odds", character=character.id), map_.button("Map", focus=character.id)]
     return Card(character.name, lines, controls, footer=footer, shareable=True)
 
 
 @command(Access.TABLE)
-def odds(act: Act, character: Watching) -> Card:
+def odds(ctx: Context, character: Watching) -> Card:
     """See the exact chances of a character's rolls."""
-    lines = sections((mechanic.heading, mechanic.odds(act, character)) for mechanic in act.bot.mechanics)
+    lines = sections((mechanic.heading, mechanic.odds(ctx, character)) for mechanic in ctx.bot.mechanics)
     return Card(
         f"{character.name}'s odds", lines or ["Nothing to roll yet. `/help` shows what there is."], shareable=True
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.actions.act import Act
+from bot.commands.context import Context
 from bot.messages.text import aside, bold, escape
 from rules.core.records import Record, Tie, Tone
 
@@ -24,21 +24,21 @@ def strongest_first(ties: Iterable[Tie]) -> list[Tie]:
     return sorted(ties, key=lambda tie: (-tie.strength, hash((tie.source or 0, tie.target))))
 
 
-def end_name(act: Act, who: int | None) -> str:
-    return PARTY if who is None else act.name(who)
+def end_name(ctx: Context, who: int | None) -> str:
+    return PARTY if who is None else ctx.name(who)
 
 
-def tie_line(act: Act, tie: Tie, *, about: int | None = None) -> str:
+def tie_line(ctx: Context, tie: Tie, *, about: int | None = None) -> str:
     """On a card about one end, that end goes without saying."""
-    ends = [bold(end_name(act, who)) for who in (tie.source, tie.target) if who is None or who != about]
+    ends = [bold(end_name(ctx, who)) for who in (tie.source, tie.target) if who is None or who != about]
     return f"{MARKS[tie.tone]} {(' ⇄ ' if tie.mutual else ' → ').join(ends)} · {escape(tie.label)}{aside(tie.note)}"
 
 
-def described(act: Act, record: Record, *, about: int) -> str:
+def described(ctx: Context, record: Record, *, about: int) -> str:
     """Any record about an NPC, in plain text. One that is no tie goes by the name of its type."""
     if tie := record.tie():
         what = tie.label + (f" (“{tie.note}”)" if tie.note else "")
     else:
         what = re.sub(r"\B(?=[A-Z])", " ", type(record).__name__).lower()
     whose = next((who for who in record.refers_to if who != about), None)
-    return f"{end_name(act, whose)}: {what}"
+    return f"{end_name(ctx, whose)}: {what}"

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.actions.act import Act
 from bot.cog import Mechanic, Prompt
+from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import counted, names, percent
 from cogs.relationships import report, scores
@@ -32,34 +32,34 @@ class Relationships(Mechanic):
         "The GM gets those in private for next session, except for one that you may withhold and `/reserve spend`.",
     )
 
-    def first_steps(self, act: Act, pc: Character) -> Sequence[Control]:
+    def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
         return [scores.add.button("Add a relationship", character=pc.id).primary()]
 
-    def sheet(self, act: Act, pc: Character) -> Sequence[str]:
-        theirs = reserves.reserve_of(act.ledger, pc.player)  # A die stays with its player when a PC changes hands.
-        held = [each for each in theirs if each.die.roll.pc == pc.id and visible(act, each)]
-        return [*scores.lines_of(act, pc), *(f"In reserve: {held_line(act, each)}" for each in held)]
+    def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
+        theirs = reserves.reserve_of(ctx.draft, pc.player)  # A die stays with its player when a PC changes hands.
+        held = [each for each in theirs if each.die.roll.pc == pc.id and visible(ctx, each)]
+        return [*scores.lines_of(ctx, pc), *(f"In reserve: {held_line(ctx, each)}" for each in held)]
 
-    def odds(self, act: Act, pc: Character) -> Sequence[str]:
-        count = sum(each.score for each in act.ledger.of(Relationship, pc.id))
+    def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
+        count = sum(each.score for each in ctx.draft.of(Relationship, pc.id))
         either, six = rolls.chance_of_any(count, set(MEANINGS)), rolls.chance_of_any(count, {6})
         return (
             [f"**{counted(count, 'die', 'dice')}:** a 5 or 6 {percent(either)} · a 6 {percent(six)}"] if count else []
         )
 
-    def prep(self, act: Act) -> Sequence[str]:
-        return [report_line(act, die) for die in report.unused(act)]
+    def prep(self, ctx: Context) -> Sequence[str]:
+        return [report_line(ctx, die) for die in report.unused(ctx)]
 
-    def prompt(self, act: Act) -> Prompt:
-        if not act.ledger.all(Relationship):
+    def prompt(self, ctx: Context) -> Prompt:
+        if not ctx.draft.all(Relationship):
             return Prompt()
-        number = act.session.number
-        waiting = rolls.still_to_roll(act.ledger, number)
+        number = ctx.session.number
+        waiting = rolls.still_to_roll(ctx.draft, number)
         lines = [f"Still to roll: {names(pc.name for pc in waiting)}." if waiting else "Everyone has rolled."]
-        held = [each for each in reserves.reserve(act.ledger) if not each.die.roll.hidden]
-        if expiring := [act.name(each.die.roll.pc) for each in held if each.last_session == number]:
+        held = [each for each in reserves.reserve(ctx.draft) if not each.die.roll.hidden]
+        if expiring := [ctx.name(each.die.roll.pc) for each in held if each.last_session == number]:
             lines.append(f"Holding a die that ends with this session: {names(expiring)}.")
-        if lasting := [act.name(each.die.roll.pc) for each in held if each.last_session > number]:
+        if lasting := [ctx.name(each.die.roll.pc) for each in held if each.last_session > number]:
             lines.append(f"Holding a die for next session: {names(lasting)}.")
         changes = [
             scores.adjust.button("A relationship grew", change=1),
@@ -68,18 +68,18 @@ class Relationships(Mechanic):
         ]
         return Prompt(lines, [roll_mine.button("Roll", session=number).primary()], changes)
 
-    def has_wrapped_up(self, act: Act) -> bool:
-        return any(roll.session == act.session.number for roll in act.ledger.all(Roll))
+    def has_wrapped_up(self, ctx: Context) -> bool:
+        return any(roll.session == ctx.session.number for roll in ctx.draft.all(Roll))
 
-    def session_began(self, act: Act) -> None:
-        remind_holders(act)
-        if act.call.action == go_on.name:  # It posts no closing prompt.
-            call_stragglers(act)
+    def session_began(self, ctx: Context) -> None:
+        remind_holders(ctx)
+        if ctx.call.action == go_on.name:  # It posts no closing prompt.
+            call_stragglers(ctx)
 
-    def session_ended(self, act: Act) -> None:
-        past = [roll for roll in act.ledger.all(Roll) if reserves.is_history(act.ledger, roll)]
-        act.drop(*past)
-        act.drop(*(tick for tick in act.ledger.all(Woven) if not act.ledger.find(Roll, tick.session, tick.pc)))
+    def session_ended(self, ctx: Context) -> None:
+        past = [roll for roll in ctx.draft.all(Roll) if reserves.is_history(ctx.draft, roll)]
+        ctx.draft.drop(*past)
+        ctx.draft.drop(*(tick for tick in ctx.draft.all(Woven) if not ctx.draft.find(Roll, tick.session, tick.pc)))
 
-    def react(self, act: Act) -> None:
-        report.send_reports(act)
+    def react(self, ctx: Context) -> None:
+        report.send_reports(ctx)

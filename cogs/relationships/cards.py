@@ -1,6 +1,6 @@
 """How relationships and their dice read."""
 
-from bot.actions.act import Act
+from bot.commands.context import Context
 from bot.messages.text import aside, bold, counted, dice, die
 from rules.relationships.rolls import MEANINGS, Die, Result, Roll
 from rules.relationships.scores import MAX_SCORE, Relationship, Type, unplaced
@@ -9,38 +9,38 @@ MARKS = {Type.POSITIVE: "💚", Type.NEGATIVE: "💔", Type.COMPLICATED: "🌀"}
 SPARKS = {6: "✨", 5: "⚡"}
 
 
-def relationship_line(act: Act, each: Relationship, before: Relationship | None = None) -> str:
+def relationship_line(ctx: Context, each: Relationship, before: Relationship | None = None) -> str:
     was = before or each
     type_ = f"{was.type} → **{each.type}**" if was.type != each.type else each.type
     score = f"{was.score} → **{each.score}**" if was.score != each.score else each.score
     pips = "●" * each.score + "○" * (MAX_SCORE - each.score)
-    return f"{MARKS[each.type]} {bold(act.name(each.npc))} · {type_} {score} {pips}{aside(each.note)}"
+    return f"{MARKS[each.type]} {bold(ctx.name(each.npc))} · {type_} {score} {pips}{aside(each.note)}"
 
 
-def unplaced_lines(act: Act, pc: int) -> list[str]:
-    if not (points := unplaced(act.ledger, pc)):
+def unplaced_lines(ctx: Context, pc: int) -> list[str]:
+    if not (points := unplaced(ctx.draft, pc)):
         return []
     return [
-        f"{bold(act.name(pc))} has {counted(points.left, 'starting point')} left to place until session "
+        f"{bold(ctx.name(pc))} has {counted(points.left, 'starting point')} left to place until session "
         f"{points.session} ends, with `/relationship add` or `/relationship adjust`."
     ]
 
 
-def result_lines(act: Act, result: Result) -> str:
+def result_lines(ctx: Context, result: Result) -> str:
     boons = [f"{SPARKS[face]} **{meaning}**" for face, meaning in MEANINGS.items() if face in result.faces]
     # Two meanings are too wide for one line of a phone.
     faces = ("\n> " if len(boons) > 1 else "\u2003").join([dice(result.faces, standing_out=MEANINGS), *boons])
-    return f"{MARKS[result.type]} {bold(act.name(result.npc))} · {result.type}\n> {faces}"
+    return f"{MARKS[result.type]} {bold(ctx.name(result.npc))} · {result.type}\n> {faces}"
 
 
 def faces_line(roll: Roll) -> str:
     return dice(roll.faces, standing_out=MEANINGS)
 
 
-def die_line(act: Act, boon: Die) -> str:
-    return f"{die(boon.face, stands_out=True)} with {bold(act.name(boon.result.npc))} ({boon.result.type})"
+def die_line(ctx: Context, boon: Die) -> str:
+    return f"{die(boon.face, stands_out=True)} with {bold(ctx.name(boon.result.npc))} ({boon.result.type})"
 
 
-def report_line(act: Act, boon: Die, *, woven: bool = False) -> str:
+def report_line(ctx: Context, boon: Die, *, woven: bool = False) -> str:
     meaning = f"{'✅' if woven else SPARKS[boon.face]} {MEANINGS[boon.face].capitalize()}"
-    return f"{bold(act.name(boon.roll.pc))}: {die_line(act, boon)}\n> {meaning}{aside(boon.result.note)}"
+    return f"{bold(ctx.name(boon.roll.pc))}: {die_line(ctx, boon)}\n> {meaning}{aside(boon.result.note)}"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from zlib import crc32
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control, timer
+from bot.commands.access import Access
+from bot.commands.action import control, timer
+from bot.commands.context import Context
 from bot.messages.cards import Card, Colour, Control, Menu, Stale
 from bot.messages.pages import MENU
 from bot.messages.text import bold, moment, names, shorten
@@ -19,43 +19,43 @@ from rules.table.cast import Character
 MOST_BUTTONS = 4
 
 
-def dice_card(act: Act, roll: Roll) -> Card:
-    lines = [result_lines(act, result) for result in roll.results]
+def dice_card(ctx: Context, roll: Roll) -> Card:
+    lines = [result_lines(ctx, result) for result in roll.results]
     boons = roll.boons
     if roll.pending and boons:
         lines.append(_invitation(roll))
     elif roll.pending:
         lines.append("No 5s or 6s. Confirm anyway, so that nobody can tell.")
     elif roll.kept is not None:
-        lines.append(f"Withheld: {die_line(act, boons[roll.kept])}.")
+        lines.append(f"Withheld: {die_line(ctx, boons[roll.kept])}.")
     else:
         lines.append("The 5s and 6s go to the GM." if boons else "No 5s or 6s this time.")
-    lines += unplaced_lines(act, roll.pc)
+    lines += unplaced_lines(ctx, roll.pc)
     colour = Colour.GOOD if boons else Colour.QUIET
-    return Card(_title(act, roll), lines, _choices(act, roll, boons) if roll.pending else [], colour)
+    return Card(_title(ctx, roll), lines, _choices(ctx, roll, boons) if roll.pending else [], colour)
 
 
-def _settled_card(act: Act, roll: Roll) -> Card:
+def _settled_card(ctx: Context, roll: Roll) -> Card:
     """What the post becomes. It reads the same whatever was chosen."""
-    lines = [result_lines(act, result) for result in roll.results]
+    lines = [result_lines(ctx, result) for result in roll.results]
     lines.append("Settled. Any 5 or 6 that was not withheld went to the GM.")
-    lines += unplaced_lines(act, roll.pc)
-    pressed = act.origin.interaction.message
+    lines += unplaced_lines(ctx, roll.pc)
+    pressed = ctx.origin.interaction.message
     footer = pressed and pressed.embeds and pressed.embeds[0].footer.text  # It says if the dice were typed in.
-    return Card(_title(act, roll), lines, colour=Colour.GOOD if roll.boons else Colour.QUIET, footer=footer or "")
+    return Card(_title(ctx, roll), lines, colour=Colour.GOOD if roll.boons else Colour.QUIET, footer=footer or "")
 
 
-def sealed_card(act: Act, roll: Roll) -> Card:
+def sealed_card(ctx: Context, roll: Roll) -> Card:
     """All that anyone but its player sees of a hidden roll."""
-    lines = [f"{bold(act.name(roll.pc))} has rolled in secret.", *unplaced_lines(act, roll.pc)]
-    return Card(_title(act, roll), lines, [peek.button("See my dice", session=roll.session, pc=roll.pc)])
+    lines = [f"{bold(ctx.name(roll.pc))} has rolled in secret.", *unplaced_lines(ctx, roll.pc)]
+    return Card(_title(ctx, roll), lines, [peek.button("See my dice", session=roll.session, pc=roll.pc)])
 
 
-def crowd_card(act: Act, title: str, made: Sequence[Roll]) -> Card:
+def crowd_card(ctx: Context, title: str, made: Sequence[Roll]) -> Card:
     """Many rolls in one post, a line each. A player's buttons come with their own dice."""
-    lines = [f"{bold(act.name(roll.pc))}: {'in secret' if roll.hidden else faces_line(roll)}" for roll in made]
-    if placing := [act.name(roll.pc) for roll in made if unplaced(act.ledger, roll.pc)]:
-        lines += ["", f"Starting points can be placed until session {act.session.next_to_end} ends: {names(placing)}."]
+    lines = [f"{bold(ctx.name(roll.pc))}: {'in secret' if roll.hidden else faces_line(roll)}" for roll in made]
+    if placing := [ctx.name(roll.pc) for roll in made if unplaced(ctx.draft, roll.pc)]:
+        lines += ["", f"Starting points can be placed until session {ctx.session.next_to_end} ends: {names(placing)}."]
     choosing = [roll for roll in made if roll.pending]
     if choosing:
         lines += ["", _invitation(choosing[0])]
@@ -68,14 +68,14 @@ def _invitation(roll: Roll) -> str:
     return f"One 5 or 6 may be withheld for next session. The rest go to the GM.\nDeadline: {moment(roll.at)}"
 
 
-def _title(act: Act, roll: Roll) -> str:
-    return f"{act.name(roll.pc)}'s relationships · session {roll.session}"
+def _title(ctx: Context, roll: Roll) -> str:
+    return f"{ctx.name(roll.pc)}'s relationships · session {roll.session}"
 
 
-def _choices(act: Act, roll: Roll, boons: list[Die]) -> list[Control]:
+def _choices(ctx: Context, roll: Roll, boons: list[Die]) -> list[Control]:
     which = {"session": roll.session, "pc": roll.pc, "stamp": roll_stamp(roll)}
     keeps = [
-        choose.button(f"Withhold {die.face} · {shorten(act.name(die.result.npc), 60)}", **which, keep=die.place)
+        choose.button(f"Withhold {die.face} · {shorten(ctx.name(die.result.npc), 60)}", **which, keep=die.place)
         .primary()
         .once()
         for die in boons
@@ -89,61 +89,61 @@ def roll_stamp(roll: Roll) -> int:
     return crc32(bytes(roll.faces)) % 100_000
 
 
-def _own_roll(act: Act, session: int, pc: int) -> Roll:
-    roll = act.ledger.find(Roll, session, pc)
+def _own_roll(ctx: Context, session: int, pc: int) -> Roll:
+    roll = ctx.draft.find(Roll, session, pc)
     if not roll:
         raise Refusal(f"That roll, from session {session}, is over or was undone.")
-    if roll.player != act.user.id:
-        raise Refusal(f"Those dice are for {act.name(pc)}'s player alone.")
+    if roll.player != ctx.user.id:
+        raise Refusal(f"Those dice are for {ctx.name(pc)}'s player alone.")
     return roll
 
 
 @control("relationships.peek", Access.TABLE)
-def peek(act: Act, session: int, pc: int | None = None) -> Card:
+def peek(ctx: Context, session: int, pc: int | None = None) -> Card:
     """With no PC, the presser's roll that waits for a choice, if one does."""
     if pc:
-        return dice_card(act, _own_roll(act, session, pc))
-    mine = [roll for roll in act.ledger.all(Roll) if (roll.session, roll.player) == (session, act.user.id)]
+        return dice_card(ctx, _own_roll(ctx, session, pc))
+    mine = [roll for roll in ctx.draft.all(Roll) if (roll.session, roll.player) == (session, ctx.user.id)]
     if not mine:
         raise Refusal(f"I hold no roll of yours for session {session}.")
     shown = next((roll for roll in mine if roll.pending), mine[0])
-    card = dice_card(act, shown)
-    others = [peek.button(act.name(roll.pc), session=session, pc=roll.pc) for roll in mine[:MENU] if roll is not shown]
+    card = dice_card(ctx, shown)
+    others = [peek.button(ctx.name(roll.pc), session=session, pc=roll.pc) for roll in mine[:MENU] if roll is not shown]
     card.controls = [*card.controls, Menu("Your other characters' dice", others)]
     return card
 
 
 @control("relationships.choose", Access.TABLE)
-def choose(act: Act, session: int, pc: int, stamp: int, keep: int | None = None) -> Card:
-    roll = _own_roll(act, session, pc)
+def choose(ctx: Context, session: int, pc: int, stamp: int, keep: int | None = None) -> Card:
+    roll = _own_roll(ctx, session, pc)
     if stamp != roll_stamp(roll) or (keep is not None and not 0 <= keep < len(roll.boons)):
-        raise Stale("That roll was undone. This is the new one.", dice_card(act, roll))
-    settled = _settled_card(act, roll)
+        raise Stale("That roll was undone. This is the new one.", dice_card(ctx, roll))
+    settled = _settled_card(ctx, roll)
     if not roll.pending:
         outcome = "you withheld a die" if roll.kept is not None else "its 5s and 6s went to the GM"
         return Card(lines=[f"Session {session}'s roll is settled: {outcome}."], colour=Colour.QUIET, leaves=settled)
-    act.personal = roll.hidden
+    ctx.personal = roll.hidden
     if keep is None:
-        _settle(act, rolls.given_up(roll, act.now), "$pc gave every die to the GM.")
+        _settle(ctx, rolls.given_up(roll, ctx.now), "$pc gave every die to the GM.")
         return Card(lines=["Done. The GM gets any 5s and 6s."], private=True, leaves=settled)
     die = roll.boons[keep]
-    _settle(act, rolls.withheld(act.ledger, roll, keep, act.now), f"$pc withheld a {die.face}.")
+    _settle(ctx, rolls.withheld(ctx.draft, roll, keep, ctx.now), f"$pc withheld a {die.face}.")
     lines = [
-        f"{die_line(act, die)}: {MEANINGS[die.face]}.",
-        f"Call on it with `/reserve spend` in session {reserve.last_session(act.ledger, roll)}. After that it is gone.",
+        f"{die_line(ctx, die)}: {MEANINGS[die.face]}.",
+        f"Call on it with `/reserve spend` in session {reserve.last_session(ctx.draft, roll)}. After that it is gone.",
     ]
     return Card("Withheld", lines, colour=Colour.GOOD, private=True, leaves=settled)
 
 
 @timer(Roll)
-def lapse(act: Act, roll: Roll) -> None:
-    _settle(act, rolls.given_up(roll, act.now), "$pc's time to choose ran out, and every die went to the GM.")
+def lapse(ctx: Context, roll: Roll) -> None:
+    _settle(ctx, rolls.given_up(roll, ctx.now), "$pc's time to choose ran out, and every die went to the GM.")
 
 
-def _settle(act: Act, roll: Roll, words: str) -> None:
-    act.put(roll)
-    pc = act.ledger.get(Character, roll.pc)
+def _settle(ctx: Context, roll: Roll, words: str) -> None:
+    ctx.draft.put(roll)
+    pc = ctx.draft.get(Character, roll.pc)
     if roll.hidden:
-        act.record("$pc's secret roll was settled.", pc=pc)
+        ctx.record("$pc's secret roll was settled.", pc=pc)
     if roll.player or not roll.hidden:  # A forgotten player's secret is for nobody.
-        act.record(words, pc=pc, only_for=roll.player if roll.hidden else None)
+        ctx.record(words, pc=pc, only_for=roll.player if roll.hidden else None)

@@ -5,8 +5,8 @@ The reminder's Roll has no guard. It acts for whoever presses it, so it is judge
 
 from collections.abc import Sequence
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.relationships import report, scores
 from cogs.relationships.cards import relationship_line
@@ -29,13 +29,13 @@ def _type_and_note(ledger: Ledger, character: int, npc: int) -> object:
     return found and (found.type, found.note)
 
 
-def _present_relationship(act: Act, character: int, npc: int) -> Card:
-    if not (found := act.ledger.find(Relationship, character, npc)):
+def _present_relationship(ctx: Context, character: int, npc: int) -> Card:
+    if not (found := ctx.draft.find(Relationship, character, npc)):
         add = scores.add.button("Add a relationship", character=character)
         return Card(lines=["There is no such relationship now."], controls=[add])
     steps = [("Lower", -1), ("Raise", 1)] if found.score < MAX_SCORE else [("Lower", -1)]
     buttons = [scores.adjust.button(label, character=character, npc=npc, change=change) for label, change in steps]
-    return Card(act.name(character), [relationship_line(act, found)], buttons)
+    return Card(ctx.name(character), [relationship_line(ctx, found)], buttons)
 
 
 def _has_rolled(ledger: Ledger, session: int, character: int) -> bool:
@@ -48,11 +48,11 @@ def _awaits_choice(ledger: Ledger, session: int, pc: int) -> bool:
     return bool(roll and roll.pending)
 
 
-def _present_roll(act: Act, session: int, pc: int) -> Card:
-    if roll := act.ledger.find(Roll, session, pc):
-        return dice_card(act, roll) if roll.player == act.user.id else Card()
-    character = act.ledger.find(Character, pc)
-    if not character or session < act.session.last_ended:
+def _present_roll(ctx: Context, session: int, pc: int) -> Card:
+    if roll := ctx.draft.find(Roll, session, pc):
+        return dice_card(ctx, roll) if roll.player == ctx.user.id else Card()
+    character = ctx.draft.find(Character, pc)
+    if not character or session < ctx.session.last_ended:
         return Card()
     button = roll_relationships.button(f"Roll for session {session}", character=pc, session=session)
     return Card(character.name, [f"Has not rolled for session {session}."], [button])
@@ -72,8 +72,8 @@ def _tick(ledger: Ledger, die: Sequence[int]) -> object:
 GUARDS = {
     **dict.fromkeys((scores.add, scores.adjust, scores.remove), Guard(_score, _present_relationship)),
     scores.edit: Guard(_type_and_note, _present_relationship),
-    roll_relationships: Guard(_has_rolled, lambda act, session, character: _present_roll(act, session, character)),
+    roll_relationships: Guard(_has_rolled, lambda ctx, session, character: _present_roll(ctx, session, character)),
     choose: Guard(_awaits_choice, _present_roll),
-    spend_shown: Guard(_is_spent, lambda act: reserve_card(act)),
-    report.weave: Guard(_tick, lambda act, die, page: report.checklist(act, die[0], page)),
+    spend_shown: Guard(_is_spent, lambda ctx: reserve_card(ctx)),
+    report.weave: Guard(_tick, lambda ctx, die, page: report.checklist(ctx, die[0], page)),
 }

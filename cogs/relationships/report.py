@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control
-from bot.actions.options import Number
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.options import Number
 from bot.messages.cards import Card, Colour, Control, Menu
 from bot.messages.pages import MENU
 from bot.messages.text import names, shorten
@@ -32,14 +32,14 @@ class Part(NamedTuple):
     dice: list[tuple[Die, str]]
 
 
-def _parts(act: Act, rolls: Iterable[Roll], *, by_hour: bool) -> list[Part]:
+def _parts(ctx: Context, rolls: Iterable[Roll], *, by_hour: bool) -> list[Part]:
     """The released dice, in the order that they came, a message at a time."""
     parts: list[Part] = []
     room = 0
     for roll in sorted((roll for roll in rolls if not roll.pending), key=lambda roll: roll.at):
         released: Sequence[Die | None] = roll.released or [None]  # A roll of none still opens the report.
         for die in released:
-            line = report_line(act, die, woven=not by_hour and bool(act.ledger.find(Woven, *die.key))) if die else ""
+            line = report_line(ctx, die, woven=not by_hour and bool(ctx.draft.find(Woven, *die.key))) if die else ""
             late = by_hour and parts and roll.at - parts[-1].opened > EDITED_FOR
             if not parts or (die and (late or len(line) > room or len(parts[-1].dice) == MENU)):
                 parts.append(Part(roll.at, []))
@@ -50,23 +50,23 @@ def _parts(act: Act, rolls: Iterable[Roll], *, by_hour: bool) -> list[Part]:
     return parts
 
 
-def _rolls_of(act: Act, session: int) -> list[Roll]:
-    return [roll for roll in act.ledger.all(Roll) if roll.session == session]
+def _rolls_of(ctx: Context, session: int) -> list[Roll]:
+    return [roll for roll in ctx.draft.all(Roll) if roll.session == session]
 
 
-def _card(act: Act, session: int, parts: list[Part], number: int, *controls: Control) -> Card:
+def _card(ctx: Context, session: int, parts: list[Part], number: int, *controls: Control) -> Card:
     lines = [line for _, line in parts[number].dice] or ["No 5s or 6s so far."]
-    if number == len(parts) - 1 and (missing := _what_is_missing(act, session)):
+    if number == len(parts) - 1 and (missing := _what_is_missing(ctx, session)):
         lines += ["", missing]
-    title = f"{shorten(act.campaign.name, 60)}: session {session} report{', continued' if number else ''}"
+    title = f"{shorten(ctx.campaign.name, 60)}: session {session} report{', continued' if number else ''}"
     return Card(title, lines, controls, Colour.MIXED, private=True)
 
 
-def _what_is_missing(act: Act, session: int) -> str:
+def _what_is_missing(ctx: Context, session: int) -> str:
     """Nobody is still to roll for a session that is closed, and some of its rolls may have left memory."""
-    ended = act.session.last_ended
-    unrolled = still_to_roll(act.ledger, session) if session >= ended else []
-    waiting = [pc.name for pc in unrolled] + [act.name(roll.pc) for roll in _rolls_of(act, session) if roll.pending]
+    ended = ctx.session.last_ended
+    unrolled = still_to_roll(ctx.draft, session) if session >= ended else []
+    waiting = [pc.name for pc in unrolled] + [ctx.name(roll.pc) for roll in _rolls_of(ctx, session) if roll.pending]
     if waiting:
         shown = NAMES_SHOWN if sum(map(len, waiting)) > 300 else len(waiting)
         return f"Still to roll or choose: {names(waiting, shown)}."
@@ -75,24 +75,24 @@ def _what_is_missing(act: Act, session: int) -> str:
     return "Everyone has rolled." if session >= ended else ""
 
 
-def send_reports(act: Act) -> None:
-    changes = [change for (kind, _), change in act.changes.items() if kind is Roll]
+def send_reports(ctx: Context) -> None:
+    changes = [change for (kind, _), change in ctx.draft.changes.items() if kind is Roll]
     before = [change.before for change in changes if isinstance(change.before, Roll)]
     after = [change.after for change in changes if isinstance(change.after, Roll)]
     altered = _settled(before) ^ _settled(after)
-    for session in sorted({roll.session for roll in altered if not is_history(act.ledger, roll)}):
-        rolls = _rolls_of(act, session)
-        parts = _parts(act, rolls, by_hour=True)
+    for session in sorted({roll.session for roll in altered if not is_history(ctx.draft, roll)}):
+        rolls = _rolls_of(ctx, session)
+        parts = _parts(ctx, rolls, by_hour=True)
         keys = _keys(session, parts)
         for number, key in enumerate(keys):
             ticks = [report.button("Tick off what you weave in", session=session)] if parts[number].dice else []
-            card = _card(act, session, parts, number, *ticks)
-            act.brief_gms(card, key=key, if_closed=WAITING)
+            card = _card(ctx, session, parts, number, *ticks)
+            ctx.brief_gms(card, key=key, if_closed=WAITING)
         if _settled(before):  # Something was taken back, which may have emptied a message.
             earlier = {*rolls} - {*after} | {roll for roll in before if roll.session == session}
-            for key in sorted({*_keys(session, _parts(act, earlier, by_hour=True))} - {*keys}):
+            for key in sorted({*_keys(session, _parts(ctx, earlier, by_hour=True))} - {*keys}):
                 card = Card(lines=[f"This part of session {session}'s report was undone."], colour=Colour.QUIET)
-                act.brief_gms(card, key=key)
+                ctx.brief_gms(card, key=key)
 
 
 def _keys(session: int, parts: list[Part]) -> list[str]:
@@ -105,8 +105,8 @@ def _settled(rolls: list[Roll]) -> set[Roll]:
     return {replace(roll, spent=False) for roll in rolls if not roll.pending}
 
 
-def unused(act: Act) -> list[Die]:
-    return [die for roll in act.ledger.all(Roll) for die in roll.released if not act.ledger.find(Woven, *die.key)]
+def unused(ctx: Context) -> list[Die]:
+    return [die for roll in ctx.draft.all(Roll) for die in roll.released if not ctx.draft.find(Woven, *die.key)]
 
 
 def _as_given(die: Die) -> tuple[int, int, int]:
@@ -121,48 +121,48 @@ def given_die(ledger: Ledger, name: Sequence[int]) -> Die | None:
     return dict(enumerate(roll.released)).get(place) if roll else None
 
 
-def checklist(act: Act, session: int, page: int) -> Card:
-    parts = _parts(act, _rolls_of(act, session), by_hour=False)
+def checklist(ctx: Context, session: int, page: int) -> Card:
+    parts = _parts(ctx, _rolls_of(ctx, session), by_hour=False)
     if not parts:
         raise Refusal(f"I hold no settled rolls for session {session}. Older ones are in `/history`.")
     page = min(page, len(parts) - 1)
     ticks = [
         weave.button(
-            f"{'Untick' if act.ledger.find(Woven, *die.key) else 'Tick'} {die.face} · "
-            f"{shorten(act.name(die.roll.pc), 30)} and {shorten(act.name(die.result.npc), 30)}",
+            f"{'Untick' if ctx.draft.find(Woven, *die.key) else 'Tick'} {die.face} · "
+            f"{shorten(ctx.name(die.roll.pc), 30)} and {shorten(ctx.name(die.result.npc), 30)}",
             die=_as_given(die),
             page=page,
         )
         for die, _ in parts[page].dice
     ]
-    pager = act.pager(page, more=page + 1 < len(parts), of=report.call(session=session))
-    return _card(act, session, parts, page, Menu("Tick off what you have woven in", ticks), *pager)
+    pager = ctx.pager(page, more=page + 1 < len(parts), of=report.call(session=session))
+    return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *pager)
 
 
 @session_group.command(Access.GM)
 def report(
-    act: Act, session: Annotated[int | None, Number("Which session (the latest if left out)", 1, 10**6)] = None
+    ctx: Context, session: Annotated[int | None, Number("Which session (the latest if left out)", 1, 10**6)] = None
 ) -> Card:
     """Read the 5s and 6s that the players gave you, and tick off those that you have used."""
-    latest = max((roll.session for roll in act.ledger.all(Roll) if not roll.pending), default=0)
+    latest = max((roll.session for roll in ctx.draft.all(Roll) if not roll.pending), default=0)
     if not (session or latest):
         raise Refusal(
             f"I hold no settled rolls. Reports reach back {SESSIONS_KEPT} sessions, and older ones are in `/history`."
         )
-    return checklist(act, session or latest, act.call.page or 0)
+    return checklist(ctx, session or latest, ctx.call.page or 0)
 
 
 @control("relationships.weave", Access.GM)
-def weave(act: Act, die: tuple[int, int, int], page: int) -> Card:
-    boon = given_die(act.ledger, die)
+def weave(ctx: Context, die: tuple[int, int, int], page: int) -> Card:
+    boon = given_die(ctx.draft, die)
     if not boon:
         raise Refusal("That die is no longer in the report.")
-    if ticked := act.ledger.find(Woven, *boon.key):
-        act.drop(ticked)
+    if ticked := ctx.draft.find(Woven, *boon.key):
+        ctx.draft.drop(ticked)
     else:
-        act.put(Woven(*boon.key))
+        ctx.draft.put(Woven(*boon.key))
     words = f"$pc's {boon.face} with $npc was {'unticked' if ticked else 'woven into the story'}."
-    act.record(words, pc=act.ledger.get(Character, boon.roll.pc), npc=boon.result.npc, gm_only=True)
-    card = checklist(act, boon.roll.session, page)
+    ctx.record(words, pc=ctx.draft.get(Character, boon.roll.pc), npc=boon.result.npc, gm_only=True)
+    card = checklist(ctx, boon.roll.session, page)
     card.replaces = True
     return card

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import command, control
-from bot.actions.lookup import PlayingIfNamed, acting
-from bot.actions.options import Flag, Number, Rolled
-from bot.actions.replies import by_gm
-from bot.messages.cards import Card, Offer
+from bot.commands.access import Access
+from bot.commands.action import command, control
+from bot.commands.context import Context
+from bot.commands.lookup import PlayingIfNamed, acting
+from bot.commands.options import Flag, Number, Rolled
+from bot.messages.cards import Card, RefusalWithButtons
 from bot.messages.text import names
+from bot.runner.replies import by_gm
 from cogs.relationships import scores
 from cogs.relationships.choosing import crowd_card, dice_card, sealed_card
 from cogs.table.sessions import stale_session_offer
@@ -29,150 +29,146 @@ MOST_POSTS = 8  # More would flood the channel, and trickle in while their playe
 
 @command(Access.TABLE)
 def roll_relationships(
-    act: Act,
+    ctx: Context,
     everyone: Annotated[bool, Flag("Roll for everyone present who has not (GM only)")] = False,
     rolled: Rolled = None,
     session: Annotated[int | None, Number("The session that it is for, if you missed the last roll", 1, 10**6)] = None,
     character: PlayingIfNamed = None,
 ) -> Card:
     """Roll your relationship dice for this session."""
-    number = _open_for_rolls(act, session or act.session.number)
+    number = _open_for_rolls(ctx, session or ctx.session.number)
     if everyone:
-        if not act.is_gm:
+        if not ctx.is_gm:
             raise Refusal("Only a GM can roll for everyone.")
         if rolled or character:
             raise Refusal(
                 "A roll for everyone takes no character and no typed dice. Type those one character at a time."
             )
-        return _roll_for_all(act, number)
-    pc = character or acting(act)
-    if (
-        not session
-        and not act.ledger.find(Roll, number, pc.id)
-        and rolls.may_mean_last_session(act.ledger, pc, act.now)
-    ):
-        raise Offer(
+        return _roll_for_all(ctx, number)
+    pc = character or acting(ctx)
+    if not session and not ctx.draft.find(Roll, number, pc.id) and rolls.may_mean_last_session(ctx.draft, pc, ctx.now):
+        raise RefusalWithButtons(
             f"{pc.name} did not roll for session {number - 1}, and {number} has only just begun. Which is this for?",
-            roll_relationships.button(f"Session {number - 1}", **act.again(session=number - 1).options).once(),
-            roll_relationships.button(f"Session {number}", **act.again(session=number).options).once(),
+            roll_relationships.button(f"Session {number - 1}", **ctx.again(session=number - 1).options).once(),
+            roll_relationships.button(f"Session {number}", **ctx.again(session=number).options).once(),
         )
-    return _roll_for(act, pc, number, rolled)
+    return _roll_for(ctx, pc, number, rolled)
 
 
 @control("relationships.roll", Access.TABLE)
-def roll_mine(act: Act, session: int) -> Card:
+def roll_mine(ctx: Context, session: int) -> Card:
     """The reminder's button, which rolls each of the presser's PCs in turn."""
-    _open_for_rolls(act, session)
-    mine = characters_of(act.ledger, act.user.id)
-    if act.is_gm and not mine:
+    _open_for_rolls(ctx, session)
+    mine = characters_of(ctx.draft, ctx.user.id)
+    if ctx.is_gm and not mine:
         everyone = roll_relationships.button("Roll for everyone", everyone=True, session=session).once()
-        raise Offer("That button is the players'. You can roll for all who have not.", everyone)
-    active = acting(act)
-    waiting = [pc for pc in (active, *mine) if relationships_of(act.ledger, pc.id)]
-    pc = next((pc for pc in waiting if not act.ledger.find(Roll, session, pc.id)), active)
-    return _roll_for(act, pc, session, None)
+        raise RefusalWithButtons("That button is the players'. You can roll for all who have not.", everyone)
+    active = acting(ctx)
+    waiting = [pc for pc in (active, *mine) if relationships_of(ctx.draft, pc.id)]
+    pc = next((pc for pc in waiting if not ctx.draft.find(Roll, session, pc.id)), active)
+    return _roll_for(ctx, pc, session, None)
 
 
-def call_stragglers(act: Act) -> None:
-    last = act.session.last_ended
-    if waiting := rolls.still_to_roll(act.ledger, last):
+def call_stragglers(ctx: Context) -> None:
+    last = ctx.session.last_ended
+    if waiting := rolls.still_to_roll(ctx.draft, last):
         lines = [f"{names(pc.name for pc in waiting)} can still roll for session {last}."]
-        act.post(Card(lines=lines, controls=[roll_mine.button(f"Roll for session {last}", session=last)]))
+        ctx.post(Card(lines=lines, controls=[roll_mine.button(f"Roll for session {last}", session=last)]))
 
 
-def _open_for_rolls(act: Act, session: int) -> int:
-    if session not in (act.session.number, act.session.last_ended):
-        raise Refusal(f"Session {session} is not open for rolls. This is session {act.session.number}.")
+def _open_for_rolls(ctx: Context, session: int) -> int:
+    if session not in (ctx.session.number, ctx.session.last_ended):
+        raise Refusal(f"Session {session} is not open for rolls. This is session {ctx.session.number}.")
     return session
 
 
-def _roll_for(act: Act, pc: Character, session: int, rolled: str | None) -> Card:
-    if earlier := act.ledger.find(Roll, session, pc.id):
+def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> Card:
+    if earlier := ctx.draft.find(Roll, session, pc.id):
         card = (
-            sealed_card(act, earlier) if earlier.hidden and earlier.player != act.user.id else dice_card(act, earlier)
+            sealed_card(ctx, earlier) if earlier.hidden and earlier.player != ctx.user.id else dice_card(ctx, earlier)
         )
         card.lines = [f"Each character rolls once a session, and session {session}'s roll stands.", *card.lines]
-        card.controls = [*card.controls, *stale_session_offer(act)]
+        card.controls = [*card.controls, *stale_session_offer(ctx)]
         return card
-    if not relationships_of(act.ledger, pc.id):
-        raise Offer(
+    if not relationships_of(ctx.draft, pc.id):
+        raise RefusalWithButtons(
             f"{pc.name} has no relationships to roll yet.", scores.add.button("Add a relationship", character=pc.id)
         )
-    if session < act.session.number and not (act.is_gm or rolls.was_in_play(act.ledger, pc, session)):
+    if session < ctx.session.number and not (ctx.is_gm or rolls.was_in_play(ctx.draft, pc, session)):
         raise Refusal(f"{pc.name} had no relationships in session {session}, so only a GM can roll for it.")
-    [roll] = _roll(act, [pc], session, rolled)
-    if roll.hidden and roll.player == act.user.id:
-        sealed = sealed_card(act, roll)
+    [roll] = _roll(ctx, [pc], session, rolled)
+    if roll.hidden and roll.player == ctx.user.id:
+        sealed = sealed_card(ctx, roll)
         sealed.footer = "Dice typed in" if rolled else ""
-        act.post(sealed)
-        card = dice_card(act, roll)
+        ctx.post(sealed)
+        card = dice_card(ctx, roll)
         card.private = True
         return card
-    return _public_card(act, roll)
+    return _public_card(ctx, roll)
 
 
-def _roll_for_all(act: Act, session: int) -> Card:
-    waiting = rolls.still_to_roll(act.ledger, session)
+def _roll_for_all(ctx: Context, session: int) -> Card:
+    waiting = rolls.still_to_roll(ctx.draft, session)
     if not waiting:
-        raise Offer(f"Nobody present has a roll left for session {session}.", *stale_session_offer(act))
-    made = _roll(act, waiting, session)
+        raise RefusalWithButtons(f"Nobody present has a roll left for session {session}.", *stale_session_offer(ctx))
+    made = _roll(ctx, waiting, session)
     title = f"Session {session}: everyone rolls"
     if len(made) > MOST_POSTS:
-        card = crowd_card(act, title, made)
-        card.pings, card.footer = _choosers(act, made), by_gm(act)
+        card = crowd_card(ctx, title, made)
+        card.pings, card.footer = _choosers(ctx, made), by_gm(ctx)
         return card
     for roll in made:
-        card = _public_card(act, roll)
-        card.footer = by_gm(act, act.name(roll.pc))
-        act.post(card)
+        card = _public_card(ctx, roll)
+        card.footer = by_gm(ctx, ctx.name(roll.pc))
+        ctx.post(card)
     return Card(title, [f"Rolling for {names(pc.name for pc in waiting)}."])
 
 
-def _public_card(act: Act, roll: Roll) -> Card:
-    card = sealed_card(act, roll) if roll.hidden else dice_card(act, roll)
-    card.pings = _choosers(act, [roll])
+def _public_card(ctx: Context, roll: Roll) -> Card:
+    card = sealed_card(ctx, roll) if roll.hidden else dice_card(ctx, roll)
+    card.pings = _choosers(ctx, [roll])
     return card
 
 
-def _choosers(act: Act, made: list[Roll]) -> list[str]:
+def _choosers(ctx: Context, made: list[Roll]) -> list[str]:
     """The players whose time to choose is running, and who may not know it."""
     players = dict.fromkeys(roll.player for roll in made if roll.pending)
-    return [player for player in players if player and player != act.user.id]
+    return [player for player in players if player and player != ctx.user.id]
 
 
-def _roll(act: Act, pcs: Sequence[Character], session: int, rolled: str | None = None) -> list[Roll]:
-    withholders = rolls.open_withholders(act.ledger, session)
-    secret = act.campaign.dice is Secrecy.HIDDEN
-    deadline = act.now + timedelta(minutes=act.campaign.withhold_minutes)
+def _roll(ctx: Context, pcs: Sequence[Character], session: int, rolled: str | None = None) -> list[Roll]:
+    withholders = rolls.open_withholders(ctx.draft, session)
+    secret = ctx.campaign.dice is Secrecy.HIDDEN
+    deadline = ctx.now + timedelta(minutes=ctx.campaign.withhold_minutes)
     made = []
     for pc in pcs:
         hidden = secret and bool(pc.player)
         if hidden:
             how = ", with dice typed in" if rolled else ""
-            act.record(f"$pc rolled relationships in secret for session {session}{how}.", pc=pc)
-        results = _results(act, pc, session, rolled, only_for=pc.player if hidden else None)
-        roll = Roll(session, pc.id, pc.player, results, act.now, hidden=hidden)
-        made.append(act.put(rolls.awaiting_choice(roll, withholders, deadline)))
-        if in_creation(act.ledger, pc.id, MECHANIC):
-            _finish_creation(act, pc)
+            ctx.record(f"$pc rolled relationships in secret for session {session}{how}.", pc=pc)
+        results = _results(ctx, pc, session, rolled, only_for=pc.player if hidden else None)
+        roll = Roll(session, pc.id, pc.player, results, ctx.now, hidden=hidden)
+        made.append(ctx.draft.put(rolls.awaiting_choice(roll, withholders, deadline)))
+        if in_creation(ctx.draft, pc.id, MECHANIC):
+            _finish_creation(ctx, pc)
     return made
 
 
-def _finish_creation(act: Act, pc: Character) -> None:
+def _finish_creation(ctx: Context, pc: Character) -> None:
     """Starting points that are left stay for as long as creation would have lasted."""
-    creation = act.put(creation_finished(act.ledger, pc.id, MECHANIC))
-    if left := points_left(relationships_of(act.ledger, pc.id)):
-        act.put(UnplacedPoints(pc.id, left, creation.ends_with))
+    creation = ctx.draft.put(creation_finished(ctx.draft, pc.id, MECHANIC))
+    if left := points_left(relationships_of(ctx.draft, pc.id)):
+        ctx.draft.put(UnplacedPoints(pc.id, left, creation.ends_with))
 
 
-def _results(act: Act, pc: Character, session: int, rolled: str | None, only_for: str | None) -> tuple[Result, ...]:
+def _results(ctx: Context, pc: Character, session: int, rolled: str | None, only_for: str | None) -> tuple[Result, ...]:
     """Each relationship's dice, with a line of history for each."""
-    relationships = relationships_of(act.ledger, pc.id)
+    relationships = relationships_of(ctx.draft, pc.id)
     count = sum([each.score for each in relationships])
-    throw = typed_in(rolled, count, SIDES) if rolled else thrown(act.bot.chance, count, SIDES)
-    results = rolls.results_of(act.ledger, relationships, throw.faces)
+    throw = typed_in(rolled, count, SIDES) if rolled else thrown(ctx.draft.chance, count, SIDES)
+    results = rolls.results_of(ctx.draft, relationships, throw.faces)
     for result in results:
-        act.note_throw(Throw(SIDES, result.faces, throw.typed))
+        ctx.draft.note_throw(Throw(SIDES, result.faces, throw.typed))
         words = f"$pc rolled the {result.type} relationship with $npc for session {session}."
-        act.record(words, pc=pc, npc=act.ledger.get(Npc, result.npc.id), only_for=only_for, routine=True)
+        ctx.record(words, pc=pc, npc=ctx.draft.get(Npc, result.npc.id), only_for=only_for, routine=True)
     return results

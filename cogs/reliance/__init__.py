@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.actions.act import Act
 from bot.cog import Mechanic, Prompt
+from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
 from cogs.reliance import groups, motivations, resting, rounds, strained  # noqa: F401 (they declare subcommands)
@@ -33,26 +33,26 @@ class Reliance(Mechanic):
         "`/strain damage` costs you points, and a heavy hit leaves a Strained Motivation that others can exploit.",
     )
 
-    def first_steps(self, act: Act, pc: Character) -> Sequence[Control]:
-        return [motivations.add.button("Add a motivation", character=pc.id)] if act.ledger.all(Motivation) else []
+    def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
+        return [motivations.add.button("Add a motivation", character=pc.id)] if ctx.draft.all(Motivation) else []
 
-    def sheet(self, act: Act, pc: Character) -> Sequence[str]:
-        return sheet_lines(act, pc)
+    def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
+        return sheet_lines(ctx, pc)
 
-    def odds(self, act: Act, pc: Character) -> Sequence[str]:
-        feats = feats_of(act.ledger, pc.id)
-        dice = sorted({reliance_die(each, feats) for each in act.ledger.of(Motivation, pc.id)})
+    def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
+        feats = feats_of(ctx.draft, pc.id)
+        dice = sorted({reliance_die(each, feats) for each in ctx.draft.of(Motivation, pc.id)})
         return [
             f"**d{die.sides}{' with a reroll' if die.rerolled else ''}, at least:** "
             + chances({f"+{least}": die.chance_of(least) for least in range(2, die.sides + 1, 2)})
             for die in dice
         ]
 
-    def prep(self, act: Act) -> Sequence[str]:
+    def prep(self, ctx: Context) -> Sequence[str]:
         lines: list[str] = []
-        for pc in party(act.ledger):
-            held = holdings_of(act.ledger, pc.id)
-            notes = [f"⚠️ {due_words(due)} (`/reliance show`)" for due in act.ledger.of(SeveranceDue, pc.id)]
+        for pc in party(ctx.draft):
+            held = holdings_of(ctx.draft, pc.id)
+            notes = [f"⚠️ {due_words(due)} (`/reliance show`)" for due in ctx.draft.of(SeveranceDue, pc.id)]
             if held.strain.damage:
                 notes.append(f"strain damage {held.strain.damage} (Score {held.strain.score})")
             if held.strain.owed:
@@ -62,18 +62,18 @@ class Reliance(Mechanic):
                 lines.append(" · ".join([bold(pc.name), *notes]))
         return lines
 
-    def prompt(self, act: Act) -> Prompt:
-        crew, lines = party(act.ledger), []
-        if owing := [pc.name for pc in crew if holdings_of(act.ledger, pc.id).strain.owed]:
+    def prompt(self, ctx: Context) -> Prompt:
+        crew, lines = party(ctx.draft), []
+        if owing := [pc.name for pc in crew if holdings_of(ctx.draft, pc.id).strain.owed]:
             lines.append(f"Still to choose which points strain took: {names(owing)}. `/reliance show`")
-        if due := [pc.name for pc in crew if any(not each.days for each in act.ledger.of(SeveranceDue, pc.id))]:
+        if due := [pc.name for pc in crew if any(not each.days for each in ctx.draft.of(SeveranceDue, pc.id))]:
             lines.append(f"A severance is due for {names(due)}. `/strain sever`")
         return Prompt(lines)
 
-    def session_ended(self, act: Act) -> None:
+    def session_ended(self, ctx: Context) -> None:
         timed: tuple[Clock | Wait | Reroll, ...] = (
-            *act.ledger.all(Clock),
-            *act.ledger.all(Wait),
-            *act.ledger.all(Reroll),
+            *ctx.draft.all(Clock),
+            *ctx.draft.all(Wait),
+            *ctx.draft.all(Reroll),
         )
-        act.drop(*(each for each in timed if each.session < act.session.number))
+        ctx.draft.drop(*(each for each in timed if each.session < ctx.session.number))

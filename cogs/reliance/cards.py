@@ -1,6 +1,6 @@
 """How motivations and points read, and the one way that a change to them is staged."""
 
-from bot.actions.act import Act
+from bot.commands.context import Context
 from bot.messages.cards import Button, Call
 from bot.messages.text import bold, counted
 from rules.reliance.motivations import Motivation
@@ -40,18 +40,18 @@ def getting_points(held: Holdings) -> list[Button]:
     return [Button("Rest to gain points", Call("reliance rest", whose)).primary().once()]
 
 
-def keep(act: Act, before: Holdings, after: Holdings) -> list[str]:
+def keep(ctx: Context, before: Holdings, after: Holdings) -> list[str]:
     """Stage the difference, and return a line for each thing that moved."""
     lines = []
     if after.strain != before.strain:
-        act.put(after.strain)
+        ctx.draft.put(after.strain)
     kept = {each.id: each for each in after.motivations}
     for was in before.motivations:
         now = kept.get(was.id)
         if now is None:
-            act.drop(was)
+            ctx.draft.drop(was)
         elif now != was:
-            act.put(now)
+            ctx.draft.put(now)
             if now.points != was.points:
                 lines.append(f"{bold(now.name)}: {change(was.points, now.points)}")
             if was.severance and now.severance and was.severance != now.severance:

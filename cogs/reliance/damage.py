@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import Playing
-from bot.actions.options import Number
-from bot.messages.cards import Card, Colour, Offer
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import Playing
+from bot.commands.options import Number
+from bot.messages.cards import Card, Colour, RefusalWithButtons
 from bot.messages.text import counted
 from cogs.reliance.cards import change, due_words, getting_points, keep
 from cogs.reliance.groups import strain
@@ -22,57 +22,57 @@ from rules.table.cast import Character
 Amount = Annotated[int, Number("How much", 1, MAX_DAMAGE)]
 
 
-def scored_holdings(act: Act, pc: Character) -> Holdings:
-    held = holdings_of(act.ledger, pc.id)
+def scored_holdings(ctx: Context, pc: Character) -> Holdings:
+    held = holdings_of(ctx.draft, pc.id)
     if not held.strain.score:
-        raise Offer(f"{pc.name} has no Strain Score yet.", *getting_points(held))
+        raise RefusalWithButtons(f"{pc.name} has no Strain Score yet.", *getting_points(held))
     return held
 
 
 @strain.command(Access.TABLE, form="Strain Score")
 def score(
-    act: Act,
+    ctx: Context,
     character: Playing,
     value: Annotated[int, Number("Your Strain Score: two ability scores, added", 1, MAX_SCORE)],
     level: Annotated[int | None, Number("Your level, so that I can say when a severance is due", 1, MAX_LEVEL)] = None,
 ) -> Card:
     """Type in your Strain Score, which is how many points each rest gives."""
-    before = holdings_of(act.ledger, character.id)
+    before = holdings_of(ctx.draft, character.id)
     after = rescored(before, value, level)
     if after == before:
         raise Refusal(f"That would change nothing: {character.name}'s Strain Score is already {value}.")
     was = f"{before.strain.score} → " if before.strain.score not in (0, value) else ""
     at_level = f", at level {after.strain.level}" if after.strain.level else ""
-    act.record(f"$pc set the Strain Score: {was}{value}{at_level}.", pc=character)
-    lines = [f"Strain Score: {was}**{value}**{at_level}", *keep(act, before, after)]
+    ctx.record(f"$pc set the Strain Score: {was}{value}{at_level}.", pc=character)
+    lines = [f"Strain Score: {was}**{value}**{at_level}", *keep(ctx, before, after)]
     lines.append(f"The next `/reliance rest` gives {counted(value, 'point')}.")
     return Card(f"{character.name}'s Reliance", lines, getting_points(after))
 
 
 @strain.command(Access.TABLE)
-def damage(act: Act, character: Playing, amount: Amount, motivation: Losing = None) -> Card:
+def damage(ctx: Context, character: Playing, amount: Amount, motivation: Losing = None) -> Card:
     """Take strain damage, and lose as many unspent Reliance Points."""
-    before = scored_holdings(act, character)
+    before = scored_holdings(ctx, character)
     after = stirred(damaged(before, amount, motivation))
-    act.record(f"$pc took {amount} strain damage: {before.strain.damage} → {after.strain.damage}.", pc=character)
-    lines = [_gauge(before, after), *keep(act, before, after), *owed_lines(after)]
+    ctx.record(f"$pc took {amount} strain damage: {before.strain.damage} → {after.strain.damage}.", pc=character)
+    lines = [_gauge(before, after), *keep(ctx, before, after), *owed_lines(after)]
     controls = losing_controls(after)
-    pings = [character.player] if after.strain.owed and character.player and act.acting_for else []
+    pings = [character.player] if after.strain.owed and character.player and ctx.acting_for else []
     if kind := due_from(after.strain, amount):
-        due = fall_due(act, character, kind)
+        due = fall_due(ctx, character, kind)
         lines.append(f"⚠️ After a hit like that, **{due_words(due)}**. The GM gives it.")
-        controls += due_controls(act, [due])
-        pings += [gm for gm in gms_to_tell(act) if gm not in pings]
+        controls += due_controls(ctx, [due])
+        pings += [gm for gm in gms_to_tell(ctx) if gm not in pings]
     return Card(f"{character.name} takes {amount} strain damage", lines, controls, Colour.BAD, pings=pings)
 
 
 @strain.command(Access.TABLE)
-def heal(act: Act, character: Playing, amount: Amount) -> Card:
+def heal(ctx: Context, character: Playing, amount: Amount) -> Card:
     """Heal strain damage. At 0, severances go dormant."""
-    before = holdings_of(act.ledger, character.id)
+    before = holdings_of(ctx.draft, character.id)
     after = healed(before, amount)
-    act.record(f"$pc healed strain damage: {before.strain.damage} → {after.strain.damage}.", pc=character)
-    return Card(f"{character.name} recovers", [_gauge(before, after), *keep(act, before, after)], colour=Colour.GOOD)
+    ctx.record(f"$pc healed strain damage: {before.strain.damage} → {after.strain.damage}.", pc=character)
+    return Card(f"{character.name} recovers", [_gauge(before, after), *keep(ctx, before, after)], colour=Colour.GOOD)
 
 
 def _gauge(before: Holdings, after: Holdings) -> str:

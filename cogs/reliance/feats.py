@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import Playing, choice_of
-from bot.actions.options import Flag, Number, Pick
-from bot.messages.cards import Button, Card, Colour, Offer
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import Playing, choice_of
+from bot.commands.options import Flag, Number, Pick
+from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
 from bot.messages.text import counted, listed
 from cogs.reliance.cards import keep
 from cogs.reliance.groups import reliance
@@ -43,34 +43,34 @@ BENEFITS = {
 }
 
 
-def feat_lines(act: Act, pc: Character) -> list[str]:
-    feats = feats_of(act.ledger, pc.id)
+def feat_lines(ctx: Context, pc: Character) -> list[str]:
+    feats = feats_of(ctx.draft, pc.id)
     return [f"Feats: {listed(feats)}"] if feats else []
 
 
 @reliance.command(Access.TABLE)
 def feat(
-    act: Act,
+    ctx: Context,
     character: Playing,
     name: Annotated[Feat, Pick("One of the ten Reliance feats")],
     remove: Annotated[bool, Flag("Give it up instead")] = False,
 ) -> Card:
     """Take a Reliance feat, or give one up."""
-    taken = act.ledger.find(FeatTaken, character.id, name)
+    taken = ctx.draft.find(FeatTaken, character.id, name)
     if remove:
         if not taken:
             raise Refusal(f"{character.name} has not taken {name}.")
-        act.drop(taken)
-        return Card(lines=[act.tell(f"$pc gave up the feat {name}.", pc=character)], colour=Colour.QUIET)
+        ctx.draft.drop(taken)
+        return Card(lines=[ctx.tell(f"$pc gave up the feat {name}.", pc=character)], colour=Colour.QUIET)
     if taken:
         raise Refusal(f"{character.name} already has {name}.")
-    act.put(FeatTaken(character.id, name))
-    return Card(lines=[act.tell(f"$pc took the feat {name}.", pc=character), BENEFITS[name]])
+    ctx.draft.put(FeatTaken(character.id, name))
+    return Card(lines=[ctx.tell(f"$pc took the feat {name}.", pc=character), BENEFITS[name]])
 
 
 @reliance.command(Access.TABLE)
 def momentum(
-    act: Act,
+    ctx: Context,
     character: Playing,
     source: Ally,
     points: Annotated[int, Number("How many of their points (1 if left out)", 1, MAX_SCORE)] = 1,
@@ -79,22 +79,22 @@ def momentum(
     """Spend an ally's Reliance Points as momentum."""
     if source == character:
         raise Refusal(f"Only an ally can spend {source.name}'s points as momentum. See `/reliance invoke`.")
-    if Feat.MOTIVATED_MOMENTUM not in feats_of(act.ledger, source.id):
+    if Feat.MOTIVATED_MOMENTUM not in feats_of(ctx.draft, source.id):
         raise Refusal(f"{source.name} has not taken the feat {Feat.MOTIVATED_MOMENTUM}. See `/reliance feat`.")
-    held = holdings_of(act.ledger, source.id)
+    held = holdings_of(ctx.draft, source.id)
     check_settled(held.strain)
-    moved = keep(act, held, spent(held, motivation or _payer(act, source, held, points), points))
+    moved = keep(ctx, held, spent(held, motivation or _payer(ctx, source, held, points), points))
     words = f"$pc spent {points} of $source's Reliance Points as momentum."
-    told = act.tell(words, pc=character, source=source)
+    told = ctx.tell(words, pc=character, source=source)
     return Card(lines=[told, *moved], colour=Colour.GOOD, footer="Motivated Momentum: within 30 feet")
 
 
-def _payer(act: Act, source: Character, held: Holdings, points: int) -> Motivation:
+def _payer(ctx: Context, source: Character, held: Holdings, points: int) -> Motivation:
     able = [each for each in held.motivations if each.points >= points]
     if not able:
         most = max((each.points for each in held.motivations), default=0)
         raise Refusal(f"That costs {counted(points, 'point')}, and {source.name} has at most {most} on one motivation.")
     if len(able) > 1:
-        buttons = [Button(f"{each.name} ({each.points})", act.again(motivation=each.id)).once() for each in able]
-        raise Offer(f"From which of {source.name}'s motivations?", *choice_of(buttons))
+        buttons = [Button(f"{each.name} ({each.points})", ctx.again(motivation=each.id)).once() for each in able]
+        raise RefusalWithButtons(f"From which of {source.name}'s motivations?", *choice_of(buttons))
     return able[0]

@@ -1,7 +1,7 @@
 """What the buttons of Reliance act on, and what a stale press shows."""
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.reliance import damage, feats, invoking, losing, motivations, placing, resting, rounds, severing
 from cogs.reliance.sheet import reliance_card
@@ -52,13 +52,13 @@ def _is_waiting(ledger: Ledger, character: int, due: int) -> bool:
     return ledger.find(SeveranceDue, character, due) is not None
 
 
-def _present(act: Act, character: int) -> Card:
-    pc = act.ledger.find(Character, character)
-    return reliance_card(act, pc) if pc else Card()
+def _present(ctx: Context, character: int) -> Card:
+    pc = ctx.draft.find(Character, character)
+    return reliance_card(ctx, pc) if pc else Card()
 
 
-def _present_round(act: Act) -> Card:
-    return Card(lines=[f"This is round {clock_of(act.ledger).round}."], controls=rounds.time_buttons(act))
+def _present_round(ctx: Context) -> Card:
+    return Card(lines=[f"This is round {clock_of(ctx.draft).round}."], controls=rounds.time_buttons(ctx))
 
 
 GUARDS = {
@@ -70,7 +70,7 @@ GUARDS = {
     invoking.reroll: Guard(_reroll, _present),
     feats.momentum: Guard(
         lambda ledger, source, motivation: _points(ledger, source, motivation),
-        lambda act, source: _present(act, source),
+        lambda ctx, source: _present(ctx, source),
     ),
     motivations.rename: Guard(_name, _present),
     damage.score: Guard(_score, _present),

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
-from bot.actions.act import Act
-from bot.actions.lookup import MAX_LABEL, NO_SUCH_PC, Among, Named, crew, playing
+from bot.commands.context import Context
+from bot.commands.lookup import MAX_LABEL, NO_SUCH_PC, Among, Named, crew, playing
 from bot.messages.text import shorten
 from rules.core.fields import MAX_NAME
 from rules.core.names import part_matches, whole_matches
@@ -24,43 +24,43 @@ class Severed(NamedTuple):
     motivation: Motivation
 
 
-def own(act: Act) -> Sequence[Motivation]:
-    pc = playing(act)
-    return act.ledger.of(Motivation, pc.id) if pc else []
+def own(ctx: Context) -> Sequence[Motivation]:
+    pc = playing(ctx)
+    return ctx.draft.of(Motivation, pc.id) if pc else []
 
 
-def _named_by(act: Act, option: str) -> Sequence[Motivation]:
+def _named_by(ctx: Context, option: str) -> Sequence[Motivation]:
     """Those of the PC whom another option names. Autocomplete has only what was typed there."""
-    if option in act.picked:
-        return act.ledger.of(Motivation, act.picked[option])
-    typed, party = str(act.call.options.get(option) or ""), crew(act)
+    if option in ctx.picked:
+        return ctx.draft.of(Motivation, ctx.picked[option])
+    typed, party = str(ctx.call.options.get(option) or ""), crew(ctx)
     labels = [pc.label for pc in party]
     found = typed and (whole_matches(typed, labels) or part_matches(typed, labels))
-    return act.ledger.of(Motivation, party[found[0]].id) if found else []
+    return ctx.draft.of(Motivation, party[found[0]].id) if found else []
 
 
-def _sources(act: Act) -> Sequence[Motivation]:
-    return _named_by(act, "source")
+def _sources(ctx: Context) -> Sequence[Motivation]:
+    return _named_by(ctx, "source")
 
 
-def _targets(act: Act) -> Sequence[Motivation]:
-    return [each for each in _named_by(act, "target") if each.severance]
+def _targets(ctx: Context) -> Sequence[Motivation]:
+    return [each for each in _named_by(ctx, "target") if each.severance]
 
 
-def _severed(act: Act) -> Sequence[Severed]:
-    motivations = own(act) if act.call.options.get("character") else act.ledger.all(Motivation)
+def _severed(ctx: Context) -> Sequence[Severed]:
+    motivations = own(ctx) if ctx.call.options.get("character") else ctx.draft.all(Motivation)
     room = MAX_LABEL - MAX_NAME - len(" · ")
     return [
-        Severed(each.id, f"{each.name} · {shorten(act.name(each.pc), room)}", each)
+        Severed(each.id, f"{each.name} · {shorten(ctx.name(each.pc), room)}", each)
         for each in motivations
         if each.severance
     ]
 
 
 class _Ally(Among):
-    def candidates(self, act: Act) -> Sequence[Named]:
-        me = playing(act)
-        return [pc for pc in crew(act) if pc is not me and Feat.MOTIVATED_MOMENTUM in feats_of(act.ledger, pc.id)]
+    def candidates(self, ctx: Context) -> Sequence[Named]:
+        me = playing(ctx)
+        return [pc for pc in crew(ctx) if pc is not me and Feat.MOTIVATED_MOMENTUM in feats_of(ctx.draft, pc.id)]
 
 
 Ally = Annotated[Character, _Ally("The ally who has Motivated Momentum", crew, NO_SUCH_PC)]

@@ -1,10 +1,10 @@
 """The player's choice of which points strain damage takes."""
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control
-from bot.actions.lookup import Playing, choice_of
-from bot.messages.cards import Card, Colour, Control, Form, offering
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.lookup import Playing, choice_of
+from bot.messages.cards import Card, Colour, Control, Form, with_buttons
 from bot.messages.text import counted
 from cogs.reliance.cards import keep
 from cogs.reliance.splits import read_split, split_buttons, split_field, split_form
@@ -36,26 +36,26 @@ def losing_controls(held: Holdings) -> list[Control]:
     return [*choice_of(buttons, "Lose them from…"), *splits]
 
 
-def _lose(act: Act, pc: Character, before: Holdings, split: Split) -> Card:
+def _lose(ctx: Context, pc: Character, before: Holdings, split: Split) -> Card:
     after = forfeited(before, split)
-    told = act.tell(f"$pc gave up {counted(before.total - after.total, 'Reliance Point')} to strain.", pc=pc)
-    return Card("", [told, *keep(act, before, after), *owed_lines(after)], losing_controls(after), Colour.BAD)
+    told = ctx.tell(f"$pc gave up {counted(before.total - after.total, 'Reliance Point')} to strain.", pc=pc)
+    return Card("", [told, *keep(ctx, before, after), *owed_lines(after)], losing_controls(after), Colour.BAD)
 
 
 @control("strain.lose", Access.TABLE)
-def lose(act: Act, character: Playing, pile: int, points: int) -> Card:
-    held = holdings_of(act.ledger, character.id)
-    with offering(*losing_controls(held)):
-        return _lose(act, character, held, {pile: points})
+def lose(ctx: Context, character: Playing, pile: int, points: int) -> Card:
+    held = holdings_of(ctx.draft, character.id)
+    with with_buttons(*losing_controls(held)):
+        return _lose(ctx, character, held, {pile: points})
 
 
 @control("strain.split", Access.TABLE)
-def lose_split(act: Act, character: Playing, part: int = 0, answers: dict[str, str] | None = None) -> Card | Form:
-    held = holdings_of(act.ledger, character.id)
+def lose_split(ctx: Context, character: Playing, part: int = 0, answers: dict[str, str] | None = None) -> Card | Form:
+    held = holdings_of(ctx.draft, character.id)
     if not held.strain.owed:
         raise Refusal(f"{character.name} has no points left to lose: that damage has been settled.")
     if answers is None:
         names = _pile_names(held)
         fields = [split_field(pile, names[pile], f"Holds {points}") for pile, points in held.piles.items()]
-        return split_form(f"Lose {counted(held.strain.owed, 'point')}: {character.name}", act.again(), fields, part)
-    return _lose(act, character, held, read_split(answers, held.piles))
+        return split_form(f"Lose {counted(held.strain.owed, 'point')}: {character.name}", ctx.again(), fields, part)
+    return _lose(ctx, character, held, read_split(answers, held.piles))

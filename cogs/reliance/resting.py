@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import PlayingIfNamed, acting, crew
-from bot.actions.options import Flag
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import PlayingIfNamed, acting, crew
+from bot.commands.options import Flag
 from bot.messages.cards import Card, Colour, Control
 from bot.messages.text import bold, counted
 from cogs.reliance.cards import due_words, keep
@@ -23,43 +23,43 @@ from rules.table.cast import Character
 
 @reliance.command(Access.TABLE)
 def rest(
-    act: Act,
+    ctx: Context,
     everyone: Annotated[bool, Flag("Rest the whole party (GM only)")] = False,
     character: PlayingIfNamed = None,
 ) -> Card:
     """Rest for eight hours: lose your unspent points, and gain as many as your Strain Score."""
     if not everyone:
-        pc = character or acting(act)
-        lines = _rest(act, pc, scored_holdings(act, pc))
-        return _card(act, f"{pc.name} rests", lines, next_steps(holdings_of(act.ledger, pc.id)))
-    if not act.is_gm:
+        pc = character or acting(ctx)
+        lines = _rest(ctx, pc, scored_holdings(ctx, pc))
+        return _card(ctx, f"{pc.name} rests", lines, next_steps(holdings_of(ctx.draft, pc.id)))
+    if not ctx.is_gm:
         raise Refusal("Only a GM can rest everyone. Leave that out to rest your own character.")
     if character:
         raise Refusal("Rest either everyone or one character, not both.")
-    party = [(pc, held) for pc in crew(act) if (held := holdings_of(act.ledger, pc.id)).strain.score]
+    party = [(pc, held) for pc in crew(ctx) if (held := holdings_of(ctx.draft, pc.id)).strain.score]
     if not party:
         raise Refusal("Nobody has a Strain Score yet. Type them in with `/strain score`.")
-    lines = [line for pc, held in party for line in _rest(act, pc, held)]
-    repeatable = any(can_repeat(holdings_of(act.ledger, pc.id)) for pc, _ in party)
+    lines = [line for pc, held in party for line in _rest(ctx, pc, held)]
+    repeatable = any(can_repeat(holdings_of(ctx.draft, pc.id)) for pc, _ in party)
     again = [repeat.button("Same as last time", all_to_place=True).primary()] if repeatable else []
-    return _card(act, "The party rests", lines, [*again, place.button("Place points")])
+    return _card(ctx, "The party rests", lines, [*again, place.button("Place points")])
 
 
-def _rest(act: Act, pc: Character, before: Holdings) -> list[str]:
+def _rest(ctx: Context, pc: Character, before: Holdings) -> list[str]:
     after = rested(before)
-    keep(act, before, after)
-    act.drop(*act.ledger.of(Wait, pc.id), *act.ledger.of(Reroll, pc.id))
+    keep(ctx, before, after)
+    ctx.draft.drop(*ctx.draft.of(Wait, pc.id), *ctx.draft.of(Reroll, pc.id))
     gained = counted(after.total, "Reliance Point")
-    act.record(f"$pc rested: {before.total} unspent → {gained}.", pc=pc)
-    onsets = [act.put(a_day_later(due)) for due in act.ledger.of(SeveranceDue, pc.id) if due.days]
+    ctx.record(f"$pc rested: {before.total} unspent → {gained}.", pc=pc)
+    onsets = [ctx.draft.put(a_day_later(due)) for due in ctx.draft.of(SeveranceDue, pc.id) if due.days]
     return [
         f"{bold(pc.name)}: {before.total} → **{after.total}** points, all to place",
         *(f"⚠️ For {bold(pc.name)}, {due_words(due)}." for due in onsets),
     ]
 
 
-def _card(act: Act, title: str, lines: list[str], controls: list[Control]) -> Card:
-    changed = (change.after for change in act.changes.values())
+def _card(ctx: Context, title: str, lines: list[str], controls: list[Control]) -> Card:
+    changed = (change.after for change in ctx.draft.changes.values())
     fallen_due = [each for each in changed if isinstance(each, SeveranceDue) and not each.days]
-    pings = gms_to_tell(act) if fallen_due else []
-    return Card(title, lines, [*controls, *due_controls(act, fallen_due)], Colour.GOOD, pings=pings)
+    pings = gms_to_tell(ctx) if fallen_due else []
+    return Card(title, lines, [*controls, *due_controls(ctx, fallen_due)], Colour.GOOD, pings=pings)

@@ -1,8 +1,8 @@
 """/reliance show"""
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import Watching
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import Watching
 from bot.messages.cards import Card, Control, Menu
 from bot.messages.pages import MENU
 from bot.messages.text import bold, counted
@@ -25,9 +25,9 @@ WAITS = {Bar.LOCKED: "no invoking", Bar.GUARDED: "guarded", Bar.EXPLOITED: "expl
 START = "Nothing yet. Start with `/motivation add` and `/strain score`, then `/reliance rest`."
 
 
-def sheet_lines(act: Act, pc: Character) -> list[str]:
-    held, feats, clock = holdings_of(act.ledger, pc.id), feats_of(act.ledger, pc.id), clock_of(act.ledger)
-    waits = [wait for wait in act.ledger.of(Wait, pc.id) if wait.bar in WAITS and is_running(wait, clock)]
+def sheet_lines(ctx: Context, pc: Character) -> list[str]:
+    held, feats, clock = holdings_of(ctx.draft, pc.id), feats_of(ctx.draft, pc.id), clock_of(ctx.draft)
+    waits = [wait for wait in ctx.draft.of(Wait, pc.id) if wait.bar in WAITS and is_running(wait, clock)]
     lines = _strain_lines(held.strain)
     for each in held.motivations:
         facts = [bold(each.name), nature(each), f"d{reliance_die(each, feats).sides}", counted(each.points, "point")]
@@ -35,8 +35,8 @@ def sheet_lines(act: Act, pc: Character) -> list[str]:
         lines.append(" · ".join(facts))
     if held.strain.unassigned:
         lines.append(f"Unassigned: {counted(held.strain.unassigned, 'point')}")
-    lines += (f"⚠️ {due_words(due).capitalize()}." for due in act.ledger.of(SeveranceDue, pc.id))
-    return [*lines, *owed_lines(held), *feat_lines(act, pc)]
+    lines += (f"⚠️ {due_words(due).capitalize()}." for due in ctx.draft.of(SeveranceDue, pc.id))
+    return [*lines, *owed_lines(held), *feat_lines(ctx, pc)]
 
 
 def _strain_lines(strain: Strain) -> list[str]:
@@ -45,29 +45,29 @@ def _strain_lines(strain: Strain) -> list[str]:
 
 
 @reliance.command(Access.TABLE)
-def show(act: Act, character: Watching) -> Card:
+def show(ctx: Context, character: Watching) -> Card:
     """See a character's motivations, points, strain and feats."""
-    return reliance_card(act, character)
+    return reliance_card(ctx, character)
 
 
-def reliance_card(act: Act, character: Character) -> Card:
-    held, controls = holdings_of(act.ledger, character.id), list[Control]()
-    if not (character.retired or act.call.shared):
-        if act.is_gm or character.player == act.user.id:
-            controls += [*next_steps(held), *_invocations(act, held)]
+def reliance_card(ctx: Context, character: Character) -> Card:
+    held, controls = holdings_of(ctx.draft, character.id), list[Control]()
+    if not (character.retired or ctx.call.shared):
+        if ctx.is_gm or character.player == ctx.user.id:
+            controls += [*next_steps(held), *_invocations(ctx, held)]
             controls += (
                 getting_points(held) if held.motivations else [add.button("Add a motivation", character=character.id)]
             )
-        if act.is_gm:
-            controls += due_controls(act, act.ledger.of(SeveranceDue, character.id))
-    lines, footer = sheet_lines(act, character) or [START], f"Round {clock_of(act.ledger).round}"
+        if ctx.is_gm:
+            controls += due_controls(ctx, ctx.draft.of(SeveranceDue, character.id))
+    lines, footer = sheet_lines(ctx, character) or [START], f"Round {clock_of(ctx.draft).round}"
     return Card(f"{character.name}'s Reliance", lines, controls, footer=footer, shareable=True)
 
 
-def _invocations(act: Act, held: Holdings) -> list[Menu]:
+def _invocations(ctx: Context, held: Holdings) -> list[Menu]:
     if held.strain.owed:
         return []
-    feats = feats_of(act.ledger, held.strain.pc)
+    feats = feats_of(ctx.draft, held.strain.pc)
     uses = [use for use in Use if TERMS[use].feat in (None, *feats)]
     buttons = [
         invoke.button(f"{use.capitalize()}: {each.name}", character=each.pc, motivation=each.id, use=use)

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.actions.action import Action
-from bot.actions.options import whole_number
+from bot.commands.action import Action
+from bot.commands.options import whole_number
 from bot.messages.cards import Button, Call, Field, Form
 from bot.messages.pages import chunks
 from rules.core.refusal import Refusal

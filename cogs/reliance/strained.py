@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.lookup import NO_SUCH_PC, Among, PlayingIfNamed, acting, crew
-from bot.actions.options import Text
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import NO_SUCH_PC, Among, PlayingIfNamed, acting, crew
+from bot.commands.options import Text
 from bot.messages.cards import Card, Colour
 from bot.messages.text import bold, counted, die, signed
 from cogs.reliance.cards import dormancy_line, keep
@@ -22,25 +22,25 @@ from rules.table.cast import Character
 
 @strain.command(Access.TABLE)
 def exploit(
-    act: Act,
+    ctx: Context,
     target: Annotated[Character, Among("Who is about to act against it", crew, NO_SUCH_PC)],
     motivation: Targets,
     rolled: Annotated[str | None, Text("The face of your real penalty die")] = None,
     character: PlayingIfNamed = None,
 ) -> Card:
     """Turn someone's Strained Motivation against them, before they roll."""
-    exploiter = character or (None if act.is_gm else acting(act))
+    exploiter = character or (None if ctx.is_gm else acting(ctx))
     if exploiter == target:
         raise Refusal(
             f"Only the GM or another character can exploit {target.name}'s motivation. See `/reliance invoke`."
         )
     sides = penalty_sides(motivation)
-    check_waits(act, motivation, Bar.GUARDED, Bar.EXPLOITED)
-    (face,) = act.roll(1, sides, rolled)
-    clock = clock_of(act.ledger)
-    wait = act.put(wait_for(clock, motivation, Bar.EXPLOITED))
+    check_waits(ctx, motivation, Bar.GUARDED, Bar.EXPLOITED)
+    (face,) = ctx.draft.roll(1, sides, rolled)
+    clock = clock_of(ctx.draft)
+    wait = ctx.draft.put(wait_for(clock, motivation, Bar.EXPLOITED))
     words = f"$who exploited $motivation against $pc: {signed(-face)}."
-    act.record(words, who=exploiter or act.user, pc=target, motivation=motivation.name)
+    ctx.record(words, who=exploiter or ctx.user, pc=target, motivation=motivation.name)
     lines = [
         f"Penalty: {die(face, sides)} (d{sides})",
         f"{bold(target.name)} takes **{signed(-face)}** on the d20 that they are about to roll against it.",
@@ -54,42 +54,42 @@ def exploit(
 
 
 @strain.command(Access.GM)
-def dormant(act: Act, *, character: PlayingIfNamed = None, motivation: AnySevered) -> Card:
+def dormant(ctx: Context, *, character: PlayingIfNamed = None, motivation: AnySevered) -> Card:
     """Make a severance dormant, whatever the strain damage."""
-    return _set_dormancy(act, motivation.motivation, dormant=True)
+    return _set_dormancy(ctx, motivation.motivation, dormant=True)
 
 
 @strain.command(Access.GM)
-def wake(act: Act, *, character: PlayingIfNamed = None, motivation: AnySevered) -> Card:
+def wake(ctx: Context, *, character: PlayingIfNamed = None, motivation: AnySevered) -> Card:
     """Wake a dormant severance, whatever the strain damage."""
-    return _set_dormancy(act, motivation.motivation, dormant=False)
+    return _set_dormancy(ctx, motivation.motivation, dormant=False)
 
 
 @strain.command(Access.GM)
-def cure(act: Act, *, character: PlayingIfNamed = None, motivation: AnySevered) -> Card:
+def cure(ctx: Context, *, character: PlayingIfNamed = None, motivation: AnySevered) -> Card:
     """End a severance for good."""
     ended = motivation.motivation
-    held = holdings_of(act.ledger, ended.pc)
-    moved = keep(act, held, cured(held, ended))
-    told = act.tell("$pc was cured of the severance $motivation.", pc=_owner(act, ended), motivation=ended.name)
-    if act.ledger.find(Motivation, *ended.key):
+    held = holdings_of(ctx.draft, ended.pc)
+    moved = keep(ctx, held, cured(held, ended))
+    told = ctx.tell("$pc was cured of the severance $motivation.", pc=_owner(ctx, ended), motivation=ended.name)
+    if ctx.draft.find(Motivation, *ended.key):
         fate = "It is an ordinary motivation again."
     else:
         fate = f"The motivation is gone, with its {counted(ended.points, 'point')}." if ended.points else "It is gone."
     return Card(lines=[told, fate, *moved], colour=Colour.GOOD)
 
 
-def _owner(act: Act, motivation: Motivation) -> Character:
-    pc = act.ledger.get(Character, motivation.pc)
-    act.play(pc)
+def _owner(ctx: Context, motivation: Motivation) -> Character:
+    pc = ctx.draft.get(Character, motivation.pc)
+    ctx.play(pc)
     return pc
 
 
-def _set_dormancy(act: Act, before: Motivation, *, dormant: bool) -> Card:
+def _set_dormancy(ctx: Context, before: Motivation, *, dormant: bool) -> Card:
     after, state = with_dormancy(before, dormant=dormant), "dormant" if dormant else "active"
     if after == before:
         raise Refusal(f"“{before.name}” is already {state}.")
-    act.put(after)
-    pc = _owner(act, before)
-    act.record(f"$pc's severance became {state}: $motivation.", pc=pc, motivation=before.name)
+    ctx.draft.put(after)
+    pc = _owner(ctx, before)
+    ctx.record(f"$pc's severance became {state}: $motivation.", pc=pc, motivation=before.name)
     return Card(f"{pc.name}'s severance", [dormancy_line(after)], colour=Colour.QUIET if dormant else Colour.BAD)

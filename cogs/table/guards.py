@@ -1,7 +1,7 @@
 """What the buttons on sessions act on, and what a stale press shows."""
 
-from bot.actions.act import Act
-from bot.actions.guards import Guard
+from bot.commands.context import Context
+from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from bot.messages.text import moment
 from cogs.table import sessions
@@ -19,13 +19,13 @@ def _reminder(ledger: Ledger) -> object:
     return _session(ledger), reminder and reminder.at
 
 
-def _present(act: Act) -> Card:
-    number, this = act.session.number, sessions.this_one(act)
-    if not (act.session.running and act.session.started):
-        line = f"Session {act.session.next_to_end} has not begun."
+def _present(ctx: Context) -> Card:
+    number, this = ctx.session.number, sessions.this_one(ctx)
+    if not (ctx.session.running and ctx.session.started):
+        line = f"Session {ctx.session.next_to_end} has not begun."
         return Card(lines=[line], controls=[sessions.start.button("GM: start a session")])
     lines, controls = [f"Session {number} is running."], [sessions.end_now.button("GM: end it", **this).once()]
-    if reminder := act.ledger.find(Reminder):
+    if reminder := ctx.draft.find(Reminder):
         lines.append(f"I will call for its close {moment(reminder.at)}.")
     return Card(lines=lines, controls=controls)
 

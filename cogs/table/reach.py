@@ -5,8 +5,8 @@ from typing import Any
 import discord
 from discord import ChannelType, Permissions
 
-from bot.actions.act import Act
 from bot.client import PERMISSIONS
+from bot.commands.context import Context
 from bot.messages.text import listed
 from rules.core.refusal import Refusal
 from rules.table.campaign import KEPT_UNUSED, Campaign
@@ -15,23 +15,23 @@ TO_POST = Permissions(view_channel=True, send_messages=True, embed_links=True)
 _TO_POST_IN_A_FORUM = Permissions(view_channel=True, send_messages_in_threads=True, embed_links=True)
 
 
-def _server(act: Act) -> str:
+def _server(ctx: Context) -> str:
     """A timer or a DM has only the campaign to go by, and a new campaign only where it was asked for."""
-    campaign = act.ledger.find(Campaign)
-    return campaign.guild if campaign else str(act.origin.guild)
+    campaign = ctx.draft.find(Campaign)
+    return campaign.guild if campaign else str(ctx.origin.guild)
 
 
-def has_bot(act: Act) -> bool:
+def has_bot(ctx: Context) -> bool:
     """Whether the bot is a member of the server. An app can be added with its commands alone."""
-    return act.bot.get_guild(int(_server(act))) is not None
+    return ctx.bot.get_guild(int(_server(ctx))) is not None
 
 
-def no_bot_warning(act: Act) -> list[str]:
-    if has_bot(act):
+def no_bot_warning(ctx: Context) -> list[str]:
+    if has_bot(ctx):
         return []
-    server = discord.Object(_server(act))
-    assert act.bot.application_id
-    invitation = discord.utils.oauth_url(act.bot.application_id, permissions=PERMISSIONS, guild=server)
+    server = discord.Object(_server(ctx))
+    assert ctx.bot.application_id
+    invitation = discord.utils.oauth_url(ctx.bot.application_id, permissions=PERMISSIONS, guild=server)
     warning = (
         "⚠️ I am not a member of this server, so I can't post reminders or reports, and I delete its campaigns if "
         f"nobody uses me here for {KEPT_UNUSED.days} days. Someone with Manage Server can [invite me]({invitation})."
@@ -45,13 +45,13 @@ def lacking(needed: Permissions, held: Permissions) -> list[str]:
     return [name.replace("read_messages", "view_channel").replace("_", " ").title() for name in missing]
 
 
-def check_reach(act: Act, place: str) -> None:
+def check_reach(ctx: Context, place: str) -> None:
     """Refuse a channel, given as an option, that the bot could not post in."""
-    data: Any = act.origin.interaction.data
+    data: Any = ctx.origin.interaction.data
     sent = data.get("resolved", {}).get("channels", {}).get(place)
-    if not (sent and has_bot(act)):  # A button comes after its command, which was checked.
+    if not (sent and has_bot(ctx)):  # A button comes after its command, which was checked.
         return
-    guild = act.origin.interaction.guild
+    guild = ctx.origin.interaction.guild
     if "app_permissions" in sent:
         held = Permissions(int(sent["app_permissions"]))
     else:  # Discord does not promise to send them.

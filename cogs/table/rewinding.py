@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from bot.actions.act import Act
-from bot.actions.pipeline import unprompted
 from bot.client import Bondkeeper
+from bot.commands.context import Context
+from bot.runner.pipeline import unprompted
 from data import schedules
 from rules.table.schedule import Schedule, rewound
 from rules.table.sessions import Reminder
@@ -22,12 +22,12 @@ async def rewind_schedules(bot: Bondkeeper, now: datetime) -> datetime:
     return now + EVERY
 
 
-def _rewind(act: Act) -> None:
-    moved = act.ledger.find(Schedule)
-    if not (moved and moved.leap and (schedule := rewound(moved, act.now))):
+def _rewind(ctx: Context) -> None:
+    moved = ctx.draft.find(Schedule)
+    if not (moved and moved.leap and (schedule := rewound(moved, ctx.now))):
         return
-    act.put(schedule)
-    act.drop(*(reminder for reminder in act.ledger.all(Reminder) if reminder.at > moved.leap.noticed))
-    if act.session.since > act.now:  # Or every start until then would be taken for this session's.
-        act.put(replace(act.session, since=act.now, until=None))
-    act.record("The host's clock had been wrong, so the schedule was put back.")
+    ctx.draft.put(schedule)
+    ctx.draft.drop(*(reminder for reminder in ctx.draft.all(Reminder) if reminder.at > moved.leap.noticed))
+    if ctx.session.since > ctx.now:  # Or every start until then would be taken for this session's.
+        ctx.draft.put(replace(ctx.session, since=ctx.now, until=None))
+    ctx.record("The host's clock had been wrong, so the schedule was put back.")

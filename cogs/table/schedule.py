@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import timer
-from bot.actions.options import Number, Pick, Text
+from bot.commands.access import Access
+from bot.commands.action import timer
+from bot.commands.context import Context
+from bot.commands.options import Number, Pick, Text
 from bot.messages.cards import Button, Card, Colour
 from bot.messages.text import escape, moment
 from cogs.table import sessions
@@ -24,8 +24,8 @@ from rules.table.times import length_in_words, read_clock
 from rules.table.zones import label
 
 
-def _current(act: Act) -> Schedule:
-    if found := act.ledger.find(Schedule):
+def _current(ctx: Context) -> Schedule:
+    if found := ctx.draft.find(Schedule):
         return found
     raise Refusal("This campaign has no schedule. Set one with `/session schedule`.")
 
@@ -36,7 +36,7 @@ def _next_up(of: Schedule) -> str:
 
 @session.command(Access.GM)
 def schedule(
-    act: Act,
+    ctx: Context,
     day: Annotated[Day, Pick("The day that you play")],
     time: Annotated[str, Text("When you start, like 19:30 or 7:30pm", 60)],
     timezone: Annotated[str, ZoneName("A big city in your time zone")],
@@ -44,71 +44,71 @@ def schedule(
     every: Annotated[int, Number("Weeks between sessions (1 if left out)", 1, rules.MAX_WEEKS_APART)] = 1,
 ) -> Card:
     """Open a session at the same local time every week, or every few."""
-    clock, lasts = read_clock(time, act.now), sessions.length_of(act, length)
-    made = act.put(rules.scheduled(act.now, day, clock.hour, chosen_zone(act, timezone, clock), lasts, every))
+    clock, lasts = read_clock(time, ctx.now), sessions.length_of(ctx, length)
+    made = ctx.draft.put(rules.scheduled(ctx.now, day, clock.hour, chosen_zone(ctx, timezone, clock), lasts, every))
     often = f"every {day}" if every == 1 else f"every {every} weeks on {day}"
     lasting = f", for {length_in_words(made.length)}" if made.length else ""
-    told = act.tell(f"Sessions were scheduled for {often} at {made.hour:%H:%M}{lasting}.")
-    clocks = f"On the clocks of {escape(label(made.zone))}, which now say {present_time(act, made.zone)}."
-    return Card(lines=[told, _next_up(made), clocks, *no_bot_warning(act)])
+    told = ctx.tell(f"Sessions were scheduled for {often} at {made.hour:%H:%M}{lasting}.")
+    clocks = f"On the clocks of {escape(label(made.zone))}, which now say {present_time(ctx, made.zone)}."
+    return Card(lines=[told, _next_up(made), clocks, *no_bot_warning(ctx)])
 
 
 @session.command(Access.GM)
-def skip(act: Act) -> Card:
+def skip(ctx: Context) -> Card:
     """Skip the next scheduled session."""
-    skipped = _current(act)
-    told = act.tell(f"The session of {skipped.next_date.day} {skipped.next_date:%B} was skipped.")
-    return Card(lines=[told, _next_up(act.put(rules.following(skipped)))])
+    skipped = _current(ctx)
+    told = ctx.tell(f"The session of {skipped.next_date.day} {skipped.next_date:%B} was skipped.")
+    return Card(lines=[told, _next_up(ctx.draft.put(rules.following(skipped)))])
 
 
 @session.command(Access.GM)
-def unschedule(act: Act) -> Card:
+def unschedule(ctx: Context) -> Card:
     """Stop opening sessions on a schedule."""
-    act.drop(_current(act))
-    return Card(lines=[act.tell("The schedule was cleared."), "Start sessions with `/session start`."])
+    ctx.draft.drop(_current(ctx))
+    return Card(lines=[ctx.tell("The schedule was cleared."), "Start sessions with `/session start`."])
 
 
 @timer(Schedule, Reminder)
-async def keep_time(act: Act, _: Schedule | Reminder) -> None:
+async def keep_time(ctx: Context, _: Schedule | Reminder) -> None:
     """One timer serves both, so that whatever was missed in downtime comes as one message."""
     news = None
-    if (due := act.ledger.find(Schedule)) and due.due <= act.now:
-        news = await _open_scheduled(act, rules.latest(due, act.now))
-    if (reminder := act.ledger.find(Reminder)) and reminder.at <= act.now:
-        act.drop(reminder)
-        act.record(f"Session {act.session.number}'s time was up.")
+    if (due := ctx.draft.find(Schedule)) and due.due <= ctx.now:
+        news = await _open_scheduled(ctx, rules.latest(due, ctx.now))
+    if (reminder := ctx.draft.find(Reminder)) and reminder.at <= ctx.now:
+        ctx.draft.drop(reminder)
+        ctx.record(f"Session {ctx.session.number}'s time was up.")
         offers = [control for control in news.controls if isinstance(control, Button)] if news else []
-        act.post(_reminder(act, offers), reminder.channel)
+        ctx.post(_reminder(ctx, offers), reminder.channel)
     elif news:
-        act.post(news)
+        ctx.post(news)
 
 
-async def _open_scheduled(act: Act, slot: Schedule) -> Card | None:
-    last_acted = await journal.last_acted(act.bot.database, act.campaign_id)
-    act.put(rules.following(slot))
-    current = act.session
+async def _open_scheduled(ctx: Context, slot: Schedule) -> Card | None:
+    last_acted = await journal.last_acted(ctx.database, ctx.campaign_id)
+    ctx.draft.put(rules.following(slot))
+    current = ctx.session
     # A session as long as the gap between two has had no time for its closing rolls.
     just_over = current.until and slot.due - current.until < OUT_OF_DATE
     if current.running and current.scheduled and not just_over and not (last_acted and last_acted >= current.since):
-        sessions.drop_session(act)
-    if sessions.can_begin(act):
-        return sessions.begin(act, slot.due, slot.length, scheduled=True)
-    act.record(f"A scheduled start came while session {current.number} was running.")
+        sessions.drop_session(ctx)
+    if sessions.can_begin(ctx):
+        return sessions.begin(ctx, slot.due, slot.length, scheduled=True)
+    ctx.record(f"A scheduled start came while session {current.number} was running.")
     if slot.due - current.since < OUT_OF_DATE:  # The GM has started this very session by hand.
         return None
-    act.put(replace(rules.following(slot), held_up=slot.due))
-    if slot.length and not act.ledger.find(Reminder):
-        sessions.set_reminder(act, slot.due + slot.length)
+    ctx.draft.put(replace(rules.following(slot), held_up=slot.due))
+    if slot.length and not ctx.draft.find(Reminder):
+        sessions.set_reminder(ctx, slot.due + slot.length)
     length = f"{slot.length.total_seconds() // 60:.0f}m" if slot.length else "none"
     lines = [f"It is time to play, but session {current.number} was never ended."]
-    gms = [gm.user for gm in act.ledger.all(Gm)]
-    return Card("Game time", lines, [sessions.catch_up(act, length)], Colour.MIXED, pings=gms)
+    gms = [gm.user for gm in ctx.draft.all(Gm)]
+    return Card("Game time", lines, [sessions.catch_up(ctx, length)], Colour.MIXED, pings=gms)
 
 
-def _reminder(act: Act, offers: list[Button]) -> Card:
-    number, this = act.session.number, sessions.this_one(act)
+def _reminder(ctx: Context, offers: list[Button]) -> Card:
+    number, this = ctx.session.number, sessions.this_one(ctx)
     return sessions.closing_prompt(
-        act,
+        ctx,
         f"Session {number}: time is up",
         sessions.snooze.button("Snooze 30 min", **this),
         sessions.end_now.button("End session", **this).once(),

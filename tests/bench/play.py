@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from bot.actions.action import ACTIONS
+from bot.commands.action import ACTIONS
 from bot.messages.cards import Colour
 from bot.messages.control_ids import STORED, ControlIds, read_call, split_id
 from tests.bench.cast import Cast

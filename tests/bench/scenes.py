@@ -1,6 +1,6 @@
 """Scenes that take the table's own actions, and the list of all scenes. A new action needs a line in one."""
 
-from bot.actions.action import ACTIONS
+from bot.commands.action import ACTIONS
 from bot.messages.control_ids import ControlIds
 from rules.table.sessions import OUT_OF_DATE
 from tests.bench import mechanics

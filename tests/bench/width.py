@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from itertools import product
 from statistics import median
 
-from bot.actions.action import ACTIONS, Group
+from bot.commands.action import ACTIONS, Group
 from bot.messages.pages import chunks
 from cogs import COGS
 from tests.bench.cast import LARGE, SMALL, TENFOLD

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.actions.guards import MOVED
+from bot.commands.guards import MOVED
 
 GURU = {"slot": "Guru", "target": "Bo", "description": "He has seen it"}
 GRACE = {"slot": "Mentor", "target": "Grace", "description": "She took me in"}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.actions.action import ACTIONS
-from bot.actions.lookup import KnownOrNew
+from bot.commands.action import ACTIONS
+from bot.commands.lookup import KnownOrNew
 from rules.bonds.slots import Bond
 from rules.favors.favors import Favor
 from rules.table.cast import Npc

@@ -7,7 +7,7 @@ from bot.messages.cards import Button, Call, Card, Menu
 from bot.messages.control_ids import ControlIds
 from bot.messages.pages import pages
 from data.commits import commit_of
-from data.outbox import Letter
+from data.outbox import OutboxMessage
 from tests.support.keeping import elsewhere, exported, imported, on_disk
 
 
@@ -30,7 +30,7 @@ async def dm(table, user, card, **options):
     campaigns = table.env.bot.campaigns
     campaign = campaigns.at([str(table.channel.id)])
     [page] = pages(card, ControlIds(campaign), {})
-    letter = Letter(f"@{user.id}", "test", Raw(json.encode(page)), **options)
+    letter = OutboxMessage(f"@{user.id}", "test", Raw(json.encode(page)), **options)
     await campaigns.committer.write(commit_of(campaign, table.posts.messages[-1].created_at, letters=[letter]))
     await table.restart()
     await table.wait(1)

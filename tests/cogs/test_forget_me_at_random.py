@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.actions.options import Text
+from bot.commands.options import Text
 from rules.table.cast import Character
 from tests.support.keeping import exported, imported, on_disk
 from tests.support.wander import DEPARTURES, HINTS, Wander

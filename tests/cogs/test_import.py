@@ -10,7 +10,7 @@ from data import exports, quota
 from data.slices import Staging
 from rules.core.fields import PlaceId
 from rules.core.records import Record
-from rules.memory import vetting
+from rules.maintenance import vetting
 from rules.table.campaign import Campaign, Gm, Link
 from rules.table.cast import Character
 from rules.table.schedule import Schedule
@@ -104,7 +104,7 @@ def test_import_knows_of_every_record_that_names_a_channel():
         for kind in Record.__subclasses__()
         if {PlaceId, PlaceId | None} & {*get_type_hints(kind, include_extras=True).values()}
     }
-    assert bound == {"Campaign", "Link", "Reminder"}  # Add any other to rules/memory/moving.py.
+    assert bound == {"Campaign", "Link", "Reminder"}  # Add any other to rules/maintenance/moving.py.
 
 
 async def test_overdue_timers_ping_and_dm_nobody_but_the_caller(table):

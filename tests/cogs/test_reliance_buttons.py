@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.actions.guards import MOVED
+from bot.commands.guards import MOVED
 from rules.reliance.severances import TABLE
 from tests.support.reliance import RICH, SISTER, driven, fill, points
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import cogs  # noqa: F401  (It declares every action.)
-from bot.actions.action import ACTIONS
+from bot.commands.action import ACTIONS
 from tests.guards.conftest import shares_a_process
 from tests.guards.scenes import GM, ROLES, SCENES, TABLE, bo, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Ref, Say, Stage, controls_on, is_refusal

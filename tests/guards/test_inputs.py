@@ -7,7 +7,7 @@ import pytest
 from discord import AppCommandOptionType as Kind
 
 import cogs  # noqa: F401  (It declares every action.)
-from bot.actions.action import ACTIONS
+from bot.commands.action import ACTIONS
 from tests.guards import oddities
 from tests.guards.conftest import shares_a_process
 from tests.guards.oddities import FILLERS, MARKUP, check_screens, odd_words, traced, traces

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from msgspec import json
 
-from bot.actions.action import ACTIONS
-from bot.actions.lookup import cast, npcs
+from bot.commands.action import ACTIONS
+from bot.commands.lookup import cast, npcs
 from rules.table.cast import Character, Npc
 from tests.guards.oddities import FILLERS, check_screens, longest, odd_words
 from tests.guards.scenes import COMMANDS, HOUR, NOTE, SCENES, ana, bo, gm

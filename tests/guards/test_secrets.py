@@ -6,7 +6,7 @@ from difflib import unified_diff
 import pytest
 
 import cogs  # noqa: F401  (It declares every action.)
-from bot.actions.action import ACTIONS
+from bot.commands.action import ACTIONS
 from tests.guards.scenes import CAROUSE, COMMANDS, HOUR, SCENES, ana, bo, gm
 from tests.guards.stage import HIDDEN, Press, Ref, Say, Stage, Wait, controls_on
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.host.errors import HostError
 from bot.host.settings import read_settings
-from bot.host.trouble import Trouble
 
 EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text(encoding="utf-8")
 FILLED = EXAMPLE.replace("DISCORD_TOKEN=", "DISCORD_TOKEN=a.b.c").replace("DATABASE_PATH=", "DATABASE_PATH=é.db")
@@ -47,7 +47,7 @@ def test_a_file_reads_the_same_however_it_was_typed_or_saved(home, text):
 )
 def test_a_file_that_would_be_misread_is_refused_without_quoting_it(home, content, cause):
     (home / ".env").write_bytes(content)
-    with pytest.raises(Trouble, match=cause) as raised:
+    with pytest.raises(HostError, match=cause) as raised:
         read_settings()
     assert "a.b.c" not in str(raised.value)
 

@@ -10,8 +10,17 @@ from rules.core.fields import Person
 from rules.core.journal import Entry, Event
 from rules.core.ledger import Change, Ledger
 from rules.core.refusal import Refusal
-from rules.memory.essentials import check_essentials
-from rules.memory.undo_rights import EXPORT, ROLL, Undoer, check_rights, is_furthest, is_suggested, may_pick, meaning
+from rules.maintenance.essentials import check_essentials
+from rules.maintenance.undo_rights import (
+    EXPORT,
+    ROLL,
+    Undoer,
+    check_rights,
+    is_furthest,
+    is_suggested,
+    may_pick,
+    meaning,
+)
 from rules.table.campaign import Campaign, Gm, Link, Pace
 from rules.table.cast import Character, Npc
 from rules.table.sessions import Session

@@ -208,5 +208,5 @@ class Table:
 def make_bot(database, dice):
     bot = Bondkeeper(database, COGS, dice)
     bot.shard_count = 1
-    bot.courier.paced = False
+    bot.outbox_worker.paced = False
     return bot

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import simcord
 from discord import AppCommandOptionType as Kind
 
-from bot.actions.access import Access
-from bot.actions.action import ACTIONS, Group
-from bot.actions.lookup import Among, KnownOrNew
-from bot.actions.options import NewName
+from bot.commands.access import Access
+from bot.commands.action import ACTIONS, Group
+from bot.commands.lookup import Among, KnownOrNew
+from bot.commands.options import NewName
 from bot.messages.cards import Colour
 from bot.messages.control_ids import STORED, read_call, split_id
 from cogs import COGS

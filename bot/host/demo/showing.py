@@ -15,8 +15,8 @@ from bot.client import Bondkeeper
 from bot.cog import Cog
 from bot.host.demo import clock, story
 from bot.host.demo.stage import ScriptedDice, Stage
+from bot.host.errors import HostError
 from bot.host.process import unless_stopped
-from bot.host.trouble import Trouble
 from data.database import Database, open_database
 
 SETTLE_SECONDS = 30  # A slow machine is no reason to fail.
@@ -40,8 +40,8 @@ async def show(cogs: Sequence[type[Cog]], stopping: asyncio.Event, *, empty: boo
             await stack.enter_async_context(preview)
         except SetupError as error:
             if isinstance(error.__cause__, OSError):
-                raise Trouble(f"Port {port} is not free, so choose another or leave out --port.") from None
-            raise Trouble(str(error)) from None
+                raise HostError(f"Port {port} is not free, so choose another or leave out --port.") from None
+            raise HostError(str(error)) from None
         print(_GUIDE.format(url=preview.url))
         if browse:  # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
@@ -57,7 +57,7 @@ async def show(cogs: Sequence[type[Cog]], stopping: asyncio.Event, *, empty: boo
 async def staged(database: Database, cogs: Sequence[type[Cog]], *, empty: bool) -> AsyncIterator[Stage]:
     dice = ScriptedDice()
     bot = Bondkeeper(database, cogs, dice)
-    bot.courier.paced = False
+    bot.outbox_worker.paced = False
     env = Env(bot, shard_count=1, settle_timeout=SETTLE_SECONDS)
     env.backend.bot_user.name = "Bondkeeper"
     bot.tree.add_command(clock.skip_ahead(env))

@@ -10,10 +10,10 @@ import discord
 from discord import InteractionResponseType as Kind
 from discord import app_commands, ui
 
-from bot.actions.replies import Reply
-from bot.messages.express import Express
+from bot.interactions.first_response import Express
 from bot.messages.pages import Page
 from bot.messages.wire import NetworkError, cause_of, editing, sending
+from bot.runner.replies import Reply
 
 ALREADY_ANSWERED = 40060
 _DEFERRED = "deferred"

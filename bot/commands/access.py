@@ -2,8 +2,8 @@
 
 from enum import Enum
 
-from bot.actions.act import Act
-from bot.messages.cards import Button, Call, Offer
+from bot.commands.context import Context
+from bot.messages.cards import Button, Call, RefusalWithButtons
 from bot.messages.pages import ROW
 from bot.messages.text import shorten
 from data.campaigns import Listing
@@ -20,53 +20,55 @@ class Access(Enum):
     GM_OR_MANAGER = "GMs and server managers"
 
 
-def admit(act: Act, access: Access, *, by_control: bool = False) -> None:
+def admit(ctx: Context, access: Access, *, by_control: bool = False) -> None:
     """Refuse unless the user may act on this campaign from where they are."""
-    if access is Access.FOUNDER and not act.origin.guild:
+    if access is Access.FOUNDER and not ctx.origin.guild:
         raise Refusal("A campaign lives in a server's channel. Use this there.")
     if access is Access.FOUNDER or (access is Access.OPEN and not by_control):
         return
-    if not act.ledger.find(Campaign):
-        raise _no_campaign(act, by_control=by_control)
-    if act.ledger.find(Archived):
-        restore = [_restore_button(act.campaign_id, act.campaign)] if act.is_gm and act.origin.guild else []
-        raise Offer("That campaign is archived. A GM can bring it back with `/campaign restore`.", *restore)
-    if by_control and act.origin.guild and not act.at_table and act.campaign.report_channel not in act.origin.places:
+    if not ctx.draft.find(Campaign):
+        raise _no_campaign(ctx, by_control=by_control)
+    if ctx.draft.find(Archived):
+        restore = [_restore_button(ctx.campaign_id, ctx.campaign)] if ctx.is_gm and ctx.origin.guild else []
+        raise RefusalWithButtons(
+            "That campaign is archived. A GM can bring it back with `/campaign restore`.", *restore
+        )
+    if by_control and ctx.origin.guild and not ctx.at_table and ctx.campaign.report_channel not in ctx.origin.places:
         raise Refusal("That button belongs to a campaign that is not played in this channel.")
-    if act.is_gm or access in (Access.OPEN, Access.GUEST):
+    if ctx.is_gm or access in (Access.OPEN, Access.GUEST):
         return
-    if access is Access.TABLE and not act.ledger.find(Player, act.user.id):
-        raise no_character(f"You have no character in {act.campaign.name} yet.")
+    if access is Access.TABLE and not ctx.draft.find(Player, ctx.user.id):
+        raise no_character(f"You have no character in {ctx.campaign.name} yet.")
     if access is Access.GM:
-        raise Refusal(f"Only a GM of {act.campaign.name} can do that.")
-    if access is Access.GM_OR_MANAGER and not (act.at_table and act.origin.manages_server):
-        raise Refusal(f"Only a GM of {act.campaign.name}, or someone with Manage Server, can do that.")
+        raise Refusal(f"Only a GM of {ctx.campaign.name} can do that.")
+    if access is Access.GM_OR_MANAGER and not (ctx.at_table and ctx.origin.manages_server):
+        raise Refusal(f"Only a GM of {ctx.campaign.name}, or someone with Manage Server, can do that.")
 
 
-def may_restore(act: Act, listing: Listing) -> bool:
+def may_restore(ctx: Context, listing: Listing) -> bool:
     """A campaign with no GM left falls to the server's managers."""
-    return act.user.id in listing.gms or (act.origin.manages_server and not listing.gms)
+    return ctx.user.id in listing.gms or (ctx.origin.manages_server and not listing.gms)
 
 
-def no_character(reason: str) -> Offer:
-    return Offer(reason, Button("Create my character", Call("character create")).primary())
+def no_character(reason: str) -> RefusalWithButtons:
+    return RefusalWithButtons(reason, Button("Create my character", Call("character create")).primary())
 
 
-def _no_campaign(act: Act, *, by_control: bool) -> Refusal:
+def _no_campaign(ctx: Context, *, by_control: bool) -> Refusal:
     if by_control:
         return Refusal("That button belongs to a campaign that no longer exists.")
-    if not act.origin.guild:
+    if not ctx.origin.guild:
         return Refusal("Use this in your campaign's channel.")
     start = Button("Start a campaign", Call("campaign create"))
-    if archived := act.bot.campaigns.archived_at(act.origin.guild, act.origin.places):
-        restorable = [each for each in archived if may_restore(act, each)][: ROW - 1]
-        return Offer(
+    if archived := ctx.campaigns.archived_at(ctx.origin.guild, ctx.origin.places):
+        restorable = [each for each in archived if may_restore(ctx, each)][: ROW - 1]
+        return RefusalWithButtons(
             f"{archived[0].campaign.name} was played here, and is archived. "
             "One of its GMs can bring it back with `/campaign restore`, or you can start a new campaign.",
             *(_restore_button(each.id, each.campaign) for each in restorable),
             start,
         )
-    return Offer(
+    return RefusalWithButtons(
         "No campaign is played in this channel. Start one here, or have a GM add it to theirs with `/campaign link`.",
         start.primary(),
     )

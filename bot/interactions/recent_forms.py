@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.action import control
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
 from bot.messages.cards import Button, Form
 from rules.core.refusal import Refusal
 
@@ -37,7 +37,7 @@ class Drafts:
 
 
 @control("form.reopen", Access.OPEN)
-def reopen(act: Act, draft: str) -> Form:
-    if form := act.bot.gate.drafts.find(act.user.id, draft):
+def reopen(ctx: Context, draft: str) -> Form:
+    if form := ctx.bot.router.drafts.find(ctx.user.id, draft):
         return form
     raise Refusal("I no longer have what was typed in that form. Open it again from where you began.")

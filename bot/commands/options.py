@@ -9,8 +9,8 @@ import msgspec
 from discord import AppCommandOptionType as Kind
 from discord import ChannelType
 
-from bot.actions.act import Act
-from bot.actions.origin import person
+from bot.commands.context import Context
+from bot.commands.origin import person
 from bot.messages.cards import Field
 from rules.core.fields import MAX_NAME, MAX_NOTE, Person
 from rules.core.names import fold, near_matches, part_matches, tidy
@@ -39,14 +39,14 @@ class Option:
         """Discord's value, in a form that a button can hold."""
         return value
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Any:
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
         """The handler's value, of the type `wanted`. This runs under the campaign's lock."""
         try:
             return msgspec.convert(value, wanted, strict=False)
         except msgspec.ValidationError:
             raise Refusal(f"I can't use that as the {name.replace('_', ' ')}.") from None
 
-    def suggest(self, act: Act, typed: str) -> Sequence[str] | Awaitable[Sequence[str]]:
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str] | Awaitable[Sequence[str]]:
         """This runs without the campaign's lock, and changes nothing."""
         return ()
 
@@ -65,14 +65,14 @@ class Text(Option):
     """The user's own words, tidied to one line."""
 
     def __init__(
-        self, description: str, limit: int = MAX_NOTE, *, examples: Callable[[Act], Sequence[str]] | None = None
+        self, description: str, limit: int = MAX_NOTE, *, examples: Callable[[Context], Sequence[str]] | None = None
     ) -> None:
         super().__init__(description)
         self.high: int = limit
         self.examples = examples
         self.suggests = examples is not None
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Any:
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
         text = tidy(str(value))
         if not text:
             raise Refusal(f"The {name} is blank. Type something, or leave it out if it is optional.")
@@ -80,8 +80,8 @@ class Text(Option):
             raise Refusal(f"The {name} is {len(text)} characters long, and the most is {self.high}.")
         return text
 
-    def suggest(self, act: Act, typed: str) -> Sequence[str]:
-        return best_matches(typed, self.examples(act)) if self.examples else ()
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
+        return best_matches(typed, self.examples(ctx)) if self.examples else ()
 
 
 class NewName(Text):
@@ -97,7 +97,7 @@ class Number(Option):
         self.low: int = low
         self.high: int = high
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> int:
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> int:
         return whole_number(str(value), f"The {name.replace('_', ' ')}", self.low, self.high)
 
 
@@ -120,7 +120,7 @@ class Pick(Option):
     def choices(self, wanted: type[Enum]) -> Sequence[str]:
         return [member.value for member in wanted]
 
-    def read(self, act: Act, name: str, value: Any, wanted: type[Enum]) -> Enum:
+    def read(self, ctx: Context, name: str, value: Any, wanted: type[Enum]) -> Enum:
         for member in wanted:
             if fold(member.value) == fold(str(value)):
                 return member
@@ -135,10 +135,10 @@ class Member(Option):
     def carry(self, value: discord.Member | discord.User) -> Person | bool:
         return not value.bot and person(value)
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Any:
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
         if not value:
             raise Refusal("That is a bot. Pick a person.")
-        return super().read(act, name, value, Person)
+        return super().read(ctx, name, value, Person)
 
 
 class Place(NamedTuple):
@@ -163,7 +163,7 @@ class Channel(Option):
 class Upload(Option):
     kind = Kind.attachment
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Any:
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
         return value
 
 

@@ -7,9 +7,9 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from bot.actions.act import Act
-from bot.actions.failures import failure_card
-from bot.messages.cards import Answer, Call, Card, Offer, Stale, stamp_of
+from bot.commands.context import Context
+from bot.messages.cards import Answer, Call, Card, RefusalWithButtons, Stale, stamp_of
+from bot.messages.failures import failure_card
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 
@@ -36,23 +36,23 @@ class Guard:
             return ""
         return stamp_of(self._value(ledger, *[call.options[name] for name in self._value_takes]))
 
-    async def if_unmoved(self, call: Call, stamp: str, run: Callable[[Act], Any], act: Act) -> Answer:
+    async def if_unmoved(self, call: Call, stamp: str, run: Callable[[Context], Any], ctx: Context) -> Answer:
         """Run a pressed button's action. If its value has moved, it may still open a form or show something."""
-        stale = None if self.stamp(act.ledger, call) == stamp else self._present_card(act, call)
+        stale = None if self.stamp(ctx.draft, call) == stamp else self._present_card(ctx, call)
         try:
-            answer: Answer | Awaitable[Answer] = run(act)
+            answer: Answer | Awaitable[Answer] = run(ctx)
             answer = await answer if isinstance(answer, Awaitable) else answer
         except Refusal as refusal:
             if not stale:
                 raise
-            raise Stale(MOVED if isinstance(refusal, Offer) else str(refusal), stale) from None
-        if stale and act.events:
+            raise Stale(MOVED if isinstance(refusal, RefusalWithButtons) else str(refusal), stale) from None
+        if stale and ctx.events:
             raise Stale(MOVED, stale)
         return answer
 
-    def _present_card(self, act: Act, call: Call) -> Card:
+    def _present_card(self, ctx: Context, call: Call) -> Card:
         try:
-            return self._present(act, *[call.options.get(name) for name in self._present_takes])
+            return self._present(ctx, *[call.options.get(name) for name in self._present_takes])
         except Refusal as gone:
             return failure_card(gone, call.action)
 

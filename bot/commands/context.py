@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import discord
 from msgspec.structs import replace
 
-from bot.actions.origin import Origin
-from bot.messages.cards import Button, Call, Card, Control, Offer, stamp_of
+from bot.commands.origin import Origin
+from bot.messages.cards import Button, Call, Card, Control, RefusalWithButtons, stamp_of
 from bot.messages.events import name_now, sentence
 from data.campaigns import OpenCampaign
 from rules.core.dice import Faces, Throw, thrown, typed_in
@@ -29,7 +29,7 @@ Part = Figure | Mention | Person | str
 
 
 class Outgoing(NamedTuple):
-    """A card for the outbox. See `Letter`."""
+    """A card for the outbox. See `OutboxMessage`."""
 
     recipient: str
     card: Card
@@ -38,7 +38,7 @@ class Outgoing(NamedTuple):
     if_closed: str = ""
 
 
-class Act:
+class Context:
     """The ledger shows a handler its own changes, so an async handler does all its awaiting before the first."""
 
     def __init__(self, bot: Bondkeeper, held: OpenCampaign, call: Call, origin: Origin | None = None) -> None:
@@ -216,7 +216,7 @@ class Act:
     def confirm(self, question: str, label: str, *alternatives: Control) -> None:
         """Go on only once the user has pressed a button to say so."""
         if not self.has_confirmed(question):
-            raise Offer(question, self.confirming(question, label).danger(), *alternatives)
+            raise RefusalWithButtons(question, self.confirming(question, label).danger(), *alternatives)
 
     def has_confirmed(self, question: str) -> bool:
         """A yes counts only for the question as it was worded, so one whose facts have moved is asked again."""

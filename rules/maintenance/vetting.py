@@ -13,7 +13,7 @@ from rules.core.journal import IDS_PER_ENTRY, Entry, Event
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
-from rules.memory.slots import owners, slots, texts
+from rules.maintenance.slots import owners, slots, texts
 from rules.table.cast import Character, Figure, Merged, figure, is_hidden
 from rules.table.invariants import faults
 

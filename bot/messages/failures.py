@@ -4,7 +4,7 @@ import logging
 import secrets
 import traceback
 
-from bot.messages.cards import Card, Colour, Offer, Stale
+from bot.messages.cards import Card, Colour, RefusalWithButtons, Stale
 from bot.messages.text import bold, escape_around_commands
 from data.database import StorageError
 from rules.core.refusal import Refusal
@@ -27,7 +27,7 @@ def failure_card(error: Exception, doing: str) -> Card:
         lines = [escape_around_commands(str(error)), "", *([bold(now.title)] if now.title else []), *now.lines]
         return Card(lines=lines, controls=now.controls, colour=Colour.QUIET, footer=now.footer)
     if isinstance(error, Refusal):
-        controls = error.controls if isinstance(error, Offer) else ()
+        controls = error.controls if isinstance(error, RefusalWithButtons) else ()
         return Card(lines=[escape_around_commands(str(error))], controls=controls, colour=Colour.QUIET)
     cause = "I couldn't reach my database" if isinstance(error, StorageError) else "Something went wrong on my side"
     words = (

@@ -5,7 +5,7 @@ import math
 import time
 
 
-class Pace:
+class RateLimiter:
     def __init__(self, *, per_second: float, burst: int) -> None:
         self._gap, self._slack = 1 / per_second, burst / per_second
         self._free_at = -math.inf

@@ -6,33 +6,33 @@ from typing import TYPE_CHECKING, TypeGuard
 
 from msgspec.structs import replace
 
-from bot.actions.act import Act
-from bot.actions.lookup import Among, KnownOrNew
-from bot.actions.options import Number, Option, Pick, Text
+from bot.commands.context import Context
+from bot.commands.lookup import Among, KnownOrNew
+from bot.commands.options import Number, Option, Pick, Text
 from bot.messages.cards import Field, Form
 from bot.messages.pages import MENU
 from bot.messages.text import shorten
 from rules.core.refusal import Refusal
 
 if TYPE_CHECKING:
-    from bot.actions.action import Action, Parameter
+    from bot.commands.action import Action, Parameter
 
 MAX_FIELDS = 5
 NAME_IN_TITLE = 18
 
 
-def form_for(act: Act, action: Action) -> Form:
+def form_for(ctx: Context, action: Action) -> Form:
     """Who acts and on what are settled first, so that nobody fills in a form only to be refused."""
-    given, title = act.call.options, action.form_title
+    given, title = ctx.call.options, action.form_title
     for name, option, wanted, _ in action.parameters.values():
         if option.implied:
-            title += f" · {shorten(option.read(act, name, given.get(name), wanted).name, NAME_IN_TITLE)}"
+            title += f" · {shorten(option.read(ctx, name, given.get(name), wanted).name, NAME_IN_TITLE)}"
         elif name in given and _is_a_lookup(option):
-            option.read(act, name, given[name], wanted)
+            option.read(ctx, name, given[name], wanted)
     left = [each for each in action.parameters.values() if each.name not in given]
-    fields = [_needed(act, each) for each in left if each.required]
+    fields = [_needed(ctx, each) for each in left if each.required]
     fields += (_optional(each) for each in left if not each.required and _suits_a_form(each))
-    return Form(title, replace(act.again(), once=act.call.once), fields[:MAX_FIELDS])
+    return Form(title, replace(ctx.again(), once=ctx.call.once), fields[:MAX_FIELDS])
 
 
 def _is_a_lookup(option: Option) -> TypeGuard[Among]:
@@ -44,12 +44,12 @@ def _field(parameter: Parameter) -> Field:
     return field._replace(label=field.label.replace("Npc", "NPC"))
 
 
-def _needed(act: Act, parameter: Parameter) -> Field:
+def _needed(ctx: Context, parameter: Parameter) -> Field:
     """A form has no autocomplete, so names that fit in a menu go in one."""
     field, option = _field(parameter), parameter.option
     if not _is_a_lookup(option):
         return field
-    labels = [each.label for each in option.candidates(act)]
+    labels = [each.label for each in option.candidates(ctx)]
     if not labels:
         raise Refusal(option.nothing)
     if len(labels) > MENU:

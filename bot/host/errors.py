@@ -1,5 +1,5 @@
 """How a command fails."""
 
 
-class Trouble(Exception):
+class HostError(Exception):
     """What stops a command and how to put it right, in a sentence for the host."""

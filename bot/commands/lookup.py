@@ -5,10 +5,10 @@ from typing import Annotated, Any, Protocol
 
 from msgspec.structs import replace
 
-from bot.actions.access import no_character
-from bot.actions.act import Act
-from bot.actions.options import Option, best_matches
-from bot.messages.cards import Button, Control, Menu, Offer
+from bot.commands.access import no_character
+from bot.commands.context import Context
+from bot.commands.options import Option, best_matches
+from bot.messages.cards import Button, Control, Menu, RefusalWithButtons
 from bot.messages.pages import MENU, ROW
 from rules.core.fields import MAX_NAME
 from rules.core.names import fold, near_matches, part_matches, tidy, whole_matches
@@ -37,7 +37,7 @@ class Named(Protocol):
         """What autocomplete shows and sends: at most 100 characters, and distinct within its pool."""
 
 
-Pool = Callable[[Act], Sequence[Named]]
+Pool = Callable[[Context], Sequence[Named]]
 
 
 class Among(Option):
@@ -53,32 +53,34 @@ class Among(Option):
         super().__init__(description)
         self.pool, self.missing, self.nothing = pool, missing, nothing
 
-    def candidates(self, act: Act) -> Sequence[Named]:
+    def candidates(self, ctx: Context) -> Sequence[Named]:
         """The part of the pool that is worth offering."""
-        return self.pool(act)
+        return self.pool(ctx)
 
-    def suggest(self, act: Act, typed: str) -> Sequence[str]:
-        return best_matches(typed, [each.label for each in self.candidates(act)])
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
+        return best_matches(typed, [each.label for each in self.candidates(ctx)])
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Any:
-        pool = self.pool(act)
-        found = _by_id(pool, value) if isinstance(value, int) else self.find(act, name, tidy(value), pool)
-        act.picked[name] = found.id
-        act.secret |= isinstance(found, Npc) and found.hidden
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
+        pool = self.pool(ctx)
+        found = _by_id(pool, value) if isinstance(value, int) else self.find(ctx, name, tidy(value), pool)
+        ctx.picked[name] = found.id
+        ctx.secret |= isinstance(found, Npc) and found.hidden
         return found
 
-    def find(self, act: Act, name: str, typed: str, pool: Sequence[Named]) -> Named:
+    def find(self, ctx: Context, name: str, typed: str, pool: Sequence[Named]) -> Named:
         labels = [each.label for each in pool]
         fitting = whole_matches(typed, labels) or part_matches(typed, labels)
         if len(fitting) == 1 and typed:
             return pool[fitting[0]]
         guesses = [pool[index] for index in (fitting or near_matches(typed, labels))[:MENU]]
-        buttons = [Button(guess.label, act.again(**{name: guess.id})).once() for guess in guesses]
+        buttons = [Button(guess.label, ctx.again(**{name: guess.id})).once() for guess in guesses]
         controls = choice_of(buttons)
         if fitting:
-            raise Offer(f"“{typed}” could be more than one name. Which do you mean?", *controls)
+            raise RefusalWithButtons(f"“{typed}” could be more than one name. Which do you mean?", *controls)
         meant = guesses[0].label if len(guesses) == 1 else "one of these"
-        raise Offer(self.missing.format(f"“{typed}”") + f" Did you mean {meant}?" * bool(guesses), *controls)
+        raise RefusalWithButtons(
+            self.missing.format(f"“{typed}”") + f" Did you mean {meant}?" * bool(guesses), *controls
+        )
 
 
 def _by_id(pool: Sequence[Named], wanted: int) -> Named:
@@ -88,27 +90,27 @@ def _by_id(pool: Sequence[Named], wanted: int) -> Named:
     raise Refusal("That button is out of date: what it names has been removed or changed.")
 
 
-def crew(act: Act) -> Sequence[Character]:
-    return party(act.ledger)
+def crew(ctx: Context) -> Sequence[Character]:
+    return party(ctx.draft)
 
 
-def every_pc(act: Act) -> Sequence[Character]:
+def every_pc(ctx: Context) -> Sequence[Character]:
     """Retired ones too."""
-    return act.ledger.all(Character)
+    return ctx.draft.all(Character)
 
 
-def npcs(act: Act) -> Sequence[Npc]:
-    everyone = act.ledger.all(Npc)
-    return everyone if act.sees_secrets else [npc for npc in everyone if not npc.hidden]
+def npcs(ctx: Context) -> Sequence[Npc]:
+    everyone = ctx.draft.all(Npc)
+    return everyone if ctx.sees_secrets else [npc for npc in everyone if not npc.hidden]
 
 
-def hidden_npcs(act: Act) -> Sequence[Npc]:
+def hidden_npcs(ctx: Context) -> Sequence[Npc]:
     """Those whom this user may know of."""
-    return [npc for npc in act.ledger.all(Npc) if npc.hidden] if act.sees_secrets else []
+    return [npc for npc in ctx.draft.all(Npc) if npc.hidden] if ctx.sees_secrets else []
 
 
-def cast(act: Act) -> Sequence[Figure]:
-    return [*act.ledger.all(Character), *npcs(act)]
+def cast(ctx: Context) -> Sequence[Figure]:
+    return [*ctx.draft.all(Character), *npcs(ctx)]
 
 
 class AnyCharacter(Among):
@@ -119,27 +121,27 @@ class AnyCharacter(Among):
     def __init__(self, description: str, pool: Pool) -> None:
         super().__init__(description, pool, NO_SUCH_PC)
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Character:
-        pc: Character = _active(act, name) if value is None else super().read(act, name, value, wanted)
-        act.picked[name] = pc.id
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Character:
+        pc: Character = _active(ctx, name) if value is None else super().read(ctx, name, value, wanted)
+        ctx.picked[name] = pc.id
         return pc
 
 
 class OwnCharacter(AnyCharacter):
     """The PC who acts."""
 
-    def candidates(self, act: Act) -> Sequence[Named]:
-        return _playable(act)
+    def candidates(self, ctx: Context) -> Sequence[Named]:
+        return _playable(ctx)
 
-    def read(self, act: Act, name: str, value: Any, wanted: Any) -> Character:
-        pc = super().read(act, name, value, wanted)
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Character:
+        pc = super().read(ctx, name, value, wanted)
         try:
-            act.play(pc)
+            ctx.play(pc)
         except Refusal as refusal:
             # A button's other options belong to the PC that it was made for, so only a typed name is put right.
-            mine = _playable(act) if isinstance(value, str) else []
-            buttons = [Button(f"Do it as {own.name}", act.again(**{name: own.id})).once() for own in mine]
-            raise Offer(str(refusal), *choice_of(buttons)) from None
+            mine = _playable(ctx) if isinstance(value, str) else []
+            buttons = [Button(f"Do it as {own.name}", ctx.again(**{name: own.id})).once() for own in mine]
+            raise RefusalWithButtons(str(refusal), *choice_of(buttons)) from None
         return pc
 
 
@@ -147,15 +149,15 @@ class _OwnIfNamed(OwnCharacter):
     implied = False
 
 
-def acting(act: Act) -> Character:
+def acting(ctx: Context) -> Character:
     """The PC who acts when `PlayingIfNamed` was left out."""
-    pc = _active(act, "character")
-    act.picked["character"] = pc.id
+    pc = _active(ctx, "character")
+    ctx.picked["character"] = pc.id
     return pc
 
 
-def _playable(act: Act) -> Sequence[Character]:
-    return crew(act) if act.is_gm else characters_of(act.ledger, act.user.id)
+def _playable(ctx: Context) -> Sequence[Character]:
+    return crew(ctx) if ctx.is_gm else characters_of(ctx.draft, ctx.user.id)
 
 
 def choice_of(buttons: Sequence[Button], placeholder: str = "Pick one") -> Sequence[Control]:
@@ -163,25 +165,25 @@ def choice_of(buttons: Sequence[Button], placeholder: str = "Pick one") -> Seque
     return buttons if len(buttons) <= ROW else [Menu(placeholder, buttons)]
 
 
-def _active(act: Act, option: str) -> Character:
-    if pc := active_character(act.ledger, act.user.id):
+def _active(ctx: Context, option: str) -> Character:
+    if pc := active_character(ctx.draft, ctx.user.id):
         return pc
-    if act.is_gm and (everyone := crew(act)):
-        buttons = [Button(pc.name, act.again(**{option: pc.id})).once() for pc in everyone[: 4 * MENU]]
-        raise Offer("For which character?", *choice_of(buttons))
-    raise no_character(f"You have no character in {act.campaign.name} yet.")
+    if ctx.is_gm and (everyone := crew(ctx)):
+        buttons = [Button(pc.name, ctx.again(**{option: pc.id})).once() for pc in everyone[: 4 * MENU]]
+        raise RefusalWithButtons("For which character?", *choice_of(buttons))
+    raise no_character(f"You have no character in {ctx.campaign.name} yet.")
 
 
-def playing(act: Act) -> Character | None:
+def playing(ctx: Context) -> Character | None:
     """For a pool that depends on who acts. Autocomplete has only half a command to go on, so this never refuses."""
-    if pc := act.ledger.find(Character, act.picked.get("character")):
+    if pc := ctx.draft.find(Character, ctx.picked.get("character")):
         return pc
-    if typed := act.call.options.get("character"):
-        mine = _playable(act)
+    if typed := ctx.call.options.get("character"):
+        mine = _playable(ctx)
         labels = [pc.label for pc in mine]
         found = whole_matches(str(typed), labels) or part_matches(str(typed), labels)
         return mine[found[0]] if found else None
-    return active_character(act.ledger, act.user.id)
+    return active_character(ctx.draft, ctx.user.id)
 
 
 class KnownOrNew(Among):
@@ -191,7 +193,7 @@ class KnownOrNew(Among):
         super().__init__(description, pool, "")
         self.new_kind = kind
 
-    def find(self, act: Act, name: str, typed: str, pool: Sequence[Named]) -> Named:
+    def find(self, ctx: Context, name: str, typed: str, pool: Sequence[Named]) -> Named:
         hidden = [each for each in pool if isinstance(each, Npc) and each.hidden]
         if found := whole_matches(typed, [each.label for each in pool]):
             return pool[found[0]]
@@ -199,47 +201,47 @@ class KnownOrNew(Among):
             return hidden[found[0]]
         if not 0 < len(typed) <= MAX_NAME:
             raise Refusal(f"A name is 1 to {MAX_NAME} characters long.")
-        if whole_matches(typed, [pc.name for pc in act.ledger.all(Character)]):
+        if whole_matches(typed, [pc.name for pc in ctx.draft.all(Character)]):
             raise Refusal(f"{typed} is a player character, and this needs an NPC.")
-        ask_if_close_to_hidden(act, typed, option=name)
-        npc = Npc(act.new_id(), typed, self.new_kind)
-        admitted(act.ledger, npc)
-        act.newcomers[name] = act.put(npc)
+        ask_if_close_to_hidden(ctx, typed, option=name)
+        npc = Npc(ctx.draft.new_id(), typed, self.new_kind)
+        admitted(ctx.draft, npc)
+        ctx.newcomers[name] = ctx.draft.put(npc)
         return npc
 
-    def second_thoughts(self, act: Act, name: str) -> list[Button]:
+    def second_thoughts(self, ctx: Context, name: str) -> list[Button]:
         """Buttons that do the action over with a close name, in case the new one was a slip."""
-        new = act.newcomers[name]
-        unfit = {new.id, *(npc.id for npc in act.ledger.all(Npc) if npc.hidden)}
-        others = [each for each in self.pool(act) if each.id not in unfit]
+        new = ctx.newcomers[name]
+        unfit = {new.id, *(npc.id for npc in ctx.draft.all(Npc) if npc.hidden)}
+        others = [each for each in self.pool(ctx) if each.id not in unfit]
         close = [others[index] for index in near_matches(new.name, [each.label for each in others], limit=2)]
         return [
-            Button(f"Did you mean {each.label}?", replace(act.again(**{name: each.id}), amends=act.number, once=True))
+            Button(f"Did you mean {each.label}?", replace(ctx.again(**{name: each.id}), amends=ctx.number, once=True))
             for each in close
         ]
 
 
-def ask_if_close_to_hidden(act: Act, typed: str, *alternatives: Button, option: str = "") -> None:
+def ask_if_close_to_hidden(ctx: Context, typed: str, *alternatives: Button, option: str = "") -> None:
     """Ask before a new name is posted, if it is so like a hidden one that it would give that away.
 
     With an `option`, the question also offers those hidden NPCs for it.
     """
-    hidden = hidden_npcs(act)
+    hidden = hidden_npcs(ctx)
     question = f"“{typed}” is close to a hidden name, and the players would see it."
-    if not hidden or act.has_confirmed(question):
+    if not hidden or ctx.has_confirmed(question):
         return
     secrets, folded = [npc.name for npc in hidden], fold(typed)
     within = [index for index, secret in enumerate(secrets) if fold(secret) in folded]
     if close := part_matches(typed, secrets) or within or near_matches(typed, secrets):
         meant = [hidden[index] for index in close[: ROW - 1]] if option else []
-        buttons = [Button(npc.label, act.again(**{option: npc.id})).once() for npc in meant]
-        raise Offer(question, *buttons, *alternatives, act.confirming(question, f"Add {typed}, in public"))
+        buttons = [Button(npc.label, ctx.again(**{option: npc.id})).once() for npc in meant]
+        raise RefusalWithButtons(question, *buttons, *alternatives, ctx.confirming(question, f"Add {typed}, in public"))
 
 
 class _Crewmate(Among):
-    def candidates(self, act: Act) -> Sequence[Named]:
-        me = playing(act)
-        return [pc for pc in crew(act) if pc is not me]
+    def candidates(self, ctx: Context) -> Sequence[Named]:
+        me = playing(ctx)
+        return [pc for pc in crew(ctx) if pc is not me]
 
 
 Playing = Annotated[Character, OwnCharacter("Who acts (your active character if left out)", crew)]

@@ -1,4 +1,4 @@
-"""Declaring actions. A handler takes an `Act` and its options, and returns a card.
+"""Declaring actions. A handler takes an `Context` and its options, and returns a card.
 
 Any action can be put on a button. One that is declared as a command is also a slash command.
 `form` titles the form that opens when a button leaves out a required option.
@@ -9,19 +9,19 @@ from collections.abc import Awaitable, Callable
 from types import NoneType, UnionType
 from typing import Annotated, Any, Concatenate, NamedTuple, TypeVar, Union, get_args, get_origin
 
-from bot.actions.access import Access
-from bot.actions.act import Act
-from bot.actions.forms import form_for
-from bot.actions.options import Option
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.forms import form_for
+from bot.commands.options import Option
 from bot.messages.cards import Answer, Button, Call
 from rules.core.records import Record
 
-Handler = Callable[Concatenate[Act, ...], Answer | Awaitable[Answer]]
-TimerHandler = TypeVar("TimerHandler", bound=Callable[[Act, Any], Awaitable[None] | None])
+Handler = Callable[Concatenate[Context, ...], Answer | Awaitable[Answer]]
+TimerHandler = TypeVar("TimerHandler", bound=Callable[[Context, Any], Awaitable[None] | None])
 
 REQUIRED = inspect.Parameter.empty
 ACTIONS: dict[str, "Action"] = {}
-TIMERS: dict[type[Record], Callable[[Act, Any], Awaitable[None] | None]] = {}
+TIMERS: dict[type[Record], Callable[[Context, Any], Awaitable[None] | None]] = {}
 
 
 class Parameter(NamedTuple):
@@ -55,16 +55,16 @@ class Action:
         """Name options take ids. If a required option is left out, the button opens a form for it."""
         return Button(label, self.call(**options))
 
-    def run(self, act: Act) -> Answer | Awaitable[Answer]:
-        given = act.call.options
+    def run(self, ctx: Context) -> Answer | Awaitable[Answer]:
+        given = ctx.call.options
         if any(each.required and each.name not in given for each in self.parameters.values()):
-            return form_for(act, self)
+            return form_for(ctx, self)
         values = {
-            name: option.read(act, name, given.get(name), wanted)
+            name: option.read(ctx, name, given.get(name), wanted)
             for name, option, wanted, _ in self.parameters.values()
             if name in given or option.implied
         }
-        return self.handler(act, **values)
+        return self.handler(ctx, **values)
 
 
 def _parameter(declared: inspect.Parameter) -> Parameter:

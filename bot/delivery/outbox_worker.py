@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 import discord
 from msgspec import Raw, json
 
-from bot.actions.act import Act
-from bot.actions.failures import report
-from bot.actions.replies import Reply
+from bot.commands.context import Context
 from bot.delivery.alarm import RETRY, Alarm
 from bot.delivery.resting import Resting
 from bot.delivery.sender import Sender, Undeliverable
 from bot.delivery.stop_button import postscript, with_stop_button
 from bot.delivery.undeliverable import Detour, is_misaddressed, readdressed, rerouted
+from bot.messages.failures import report
 from bot.messages.wire import NetworkError, cause_of
+from bot.runner.replies import Reply
 from data import outbox, recipients
 from data.commits import DiskFault, commit_of
-from data.outbox import Letter, Parcel
+from data.outbox import Delivery, OutboxMessage
 from rules.table.campaign import Campaign
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ UNANSWERED = "What you just did was saved, but Discord lost my answer and I can'
 log = logging.getLogger(__name__)
 
 
-class Courier:
+class OutboxWorker:
     def __init__(self, bot: Bondkeeper) -> None:
         self._bot = bot
         self._sender = Sender(bot)
@@ -48,17 +48,19 @@ class Courier:
         self.paced = True  # Not on a simulated Discord, which has no rate limits and a clock that stands still.
         self.alarm = Alarm(self._set_out)
 
-    async def redirect(self, act: Act, reply: Reply) -> None:
+    async def redirect(self, ctx: Context, reply: Reply) -> None:
         """Deliver a committed result whose reply failed."""
-        if not act.ledger.find(Campaign):
+        if not ctx.draft.find(Campaign):
             return
-        recipient = f"@{act.user.id}" if reply.private else f"#{act.channel}"
-        key, for_gms = f"reply {act.origin.interaction.id}", reply.private and act.is_gm
+        recipient = f"@{ctx.user.id}" if reply.private else f"#{ctx.channel}"
+        key, for_gms = f"reply {ctx.origin.interaction.id}", reply.private and ctx.is_gm
         letters = [
-            Letter(recipient, f"{key} {number}", Raw(json.encode(page)), for_gms, UNANSWERED if reply.private else "")
+            OutboxMessage(
+                recipient, f"{key} {number}", Raw(json.encode(page)), for_gms, UNANSWERED if reply.private else ""
+            )
             for number, page in enumerate(reply.pages)
         ]
-        await _insist(lambda: self._queue(act.campaign_id, Detour(letters)))
+        await _insist(lambda: self._queue(ctx.campaign_id, Detour(letters)))
 
     async def stop(self) -> None:
         """Begin nothing more, and give what is on its way time to be marked."""
@@ -101,7 +103,7 @@ class Courier:
                 await self._deliver(parcel)
                 self._sending.remove(recipient)
 
-    async def _deliver(self, parcel: Parcel) -> None:
+    async def _deliver(self, parcel: Delivery) -> None:
         held, letter = await self._bot.campaigns.peek(parcel.campaign), parcel.letter
         if not held.ledger.find(Campaign):
             await self._give_up(parcel, Detour())
@@ -114,21 +116,21 @@ class Courier:
         elif letter.recipient in self._resting or not await self._send(parcel):
             await self._give_up(parcel, rerouted(held.ledger, letter, self._bot.command_ids))
 
-    async def _is_unwanted(self, parcel: Parcel, user: str) -> bool:
+    async def _is_unwanted(self, parcel: Delivery, user: str) -> bool:
         database = self._bot.database
         if await recipients.has_stopped_dms(database, user):
             return True
         # No GM comes from a file, so their letters need no such check.
         return not parcel.letter.for_gms and await recipients.is_stranger(database, parcel.campaign, user)
 
-    async def _stoppable(self, parcel: Parcel) -> Parcel:
+    async def _stoppable(self, parcel: Delivery) -> Delivery:
         """A DM with the button that stops them. If it has no room, the button follows in a message of its own."""
         if letter := with_stop_button(parcel.letter):
             return parcel._replace(letter=letter)
         await _insist(lambda: self._queue(parcel.campaign, Detour([postscript(parcel.letter)])))
         return parcel
 
-    async def _send(self, parcel: Parcel) -> bool:
+    async def _send(self, parcel: Delivery) -> bool:
         """Returns whether it arrived or will be tried again."""
         try:
             sent = await self._sender.send(await self._stoppable(parcel) if parcel.letter.user else parcel)
@@ -144,7 +146,7 @@ class Courier:
             await _insist(lambda: outbox.mark_sent(self._bot.database, sent))
         return True
 
-    async def _postpone(self, parcel: Parcel, error: Exception) -> None:
+    async def _postpone(self, parcel: Delivery, error: Exception) -> None:
         if isinstance(error, NetworkError):
             log.warning("Message %d will be tried again: %s", parcel.id, cause_of(error))
         else:
@@ -153,7 +155,7 @@ class Courier:
         await _insist(lambda: outbox.postpone(self._bot.database, parcel, until))
         self.alarm.set(until)
 
-    async def _give_up(self, parcel: Parcel, detour: Detour) -> None:
+    async def _give_up(self, parcel: Delivery, detour: Detour) -> None:
         await _insist(lambda: self._queue(parcel.campaign, detour))
         await _insist(lambda: outbox.settle(self._bot.database, parcel))
 

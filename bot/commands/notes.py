@@ -1,6 +1,6 @@
 """Changing a note. Discord cannot send an empty option, so a dash stands for none."""
 
-from bot.actions.options import Text
+from bot.commands.options import Text
 
 NO_NOTE = "-"
 _DASHES = {NO_NOTE, "–", "—", "−"}  # Phones swap one for another.

@@ -6,12 +6,12 @@ from functools import cache
 from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Record, references
-from rules.memory.undoing import BuiltOn, Deed, mechanic_of, named_by, slot
+from rules.maintenance.undoing import BuiltOn, JournalEntry, mechanic_of, named_by, slot
 from rules.table.cast import Figure
 from rules.table.invariants import faults
 
 
-def check_invariants(ledger: Ledger, changes: Iterable[Change[Record]], later: Sequence[Deed]) -> None:
+def check_invariants(ledger: Ledger, changes: Iterable[Change[Record]], later: Sequence[JournalEntry]) -> None:
     """Refuse changes that would leave a new fault. The ledger is as it was when this returns."""
     changes = list(changes)
     for change in changes:
@@ -50,7 +50,7 @@ def _checked_alongside(kind: type[Record]) -> list[type[Record]]:
     return [each for each in kinds if mechanic_of(each) == mechanic_of(kind)]
 
 
-def _blamed(faulty: Sequence[Record], later: Sequence[Deed]) -> Deed | None:
+def _blamed(faulty: Sequence[Record], later: Sequence[JournalEntry]) -> JournalEntry | None:
     """The last entry to change a faulty record, or else one of the cast whom it names, or else any of its type."""
     slots, ids = set(map(slot, faulty)), {who for record in faulty for who in named_by(record)}
     names = {fold(record.name) for record in faulty if isinstance(record, Figure)}

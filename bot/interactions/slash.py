@@ -11,8 +11,8 @@ import discord
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
-from bot.actions import responding
-from bot.actions.action import ACTIONS, Action, Group, Parameter
+from bot.commands.action import ACTIONS, Action, Group, Parameter
+from bot.interactions import responding
 from bot.messages.cards import Call
 from bot.messages.pages import Json
 from rules.core.refusal import Refusal
@@ -85,19 +85,19 @@ def _invoked(interaction: discord.Interaction[Any]) -> tuple[str, list[Json]]:
 
 
 async def _answer(interaction: discord.Interaction[Any]) -> None:
-    gate, (name, options) = interaction.client.gate, _invoked(interaction)
+    router, (name, options) = interaction.client.router, _invoked(interaction)
     action = ACTIONS[name]
     values = {option["name"]: option["value"] for option in options}
     if not values.keys() <= action.parameters.keys():
         await _refuse_stale(interaction)
     elif interaction.type is discord.InteractionType.autocomplete:
         focused = next(option["name"] for option in options if option.get("focused"))
-        labels = await gate.suggest(interaction, Call(name, values), focused)
+        labels = await router.suggest(interaction, Call(name, values), focused)
         await responding.suggest(interaction, labels)
     else:
         for each in (option["name"] for option in options if option["type"] in _SENT_AS_IDS):
             values[each] = action.parameters[each].option.carry(interaction.namespace[each])
-        await gate.command(interaction, Call(name, values))
+        await router.command(interaction, Call(name, values))
 
 
 async def _refuse_stale(interaction: discord.Interaction[Any]) -> None:
@@ -105,4 +105,4 @@ async def _refuse_stale(interaction: discord.Interaction[Any]) -> None:
         await responding.suggest(interaction, ())
     else:
         stale = Refusal("That command has just changed. Reload Discord and try again.")
-        await interaction.client.gate.refuse(interaction, stale, "a command")
+        await interaction.client.router.refuse(interaction, stale, "a command")

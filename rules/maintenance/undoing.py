@@ -16,7 +16,7 @@ from rules.table.sessions import Session
 UNDO = "undo"
 REACH = 200  # Undo reads every change since the one that it takes back, so it goes no further than this.
 
-Deed = Entry[Record]
+JournalEntry = Entry[Record]
 Slot = tuple[type[Record], Key]
 Sheet = tuple[str, int]  # One PC's own records in one mechanic.
 
@@ -24,12 +24,12 @@ Sheet = tuple[str, int]  # One PC's own records in one mechanic.
 class BuiltOn(Exception):
     """Something later depends on what was to be undone. `later` is its entry, if the journal has one."""
 
-    def __init__(self, later: Deed | None) -> None:
+    def __init__(self, later: JournalEntry | None) -> None:
         self.later = later
 
 
 class Undoing(NamedTuple):
-    entries: list[Deed]  # Oldest first.
+    entries: list[JournalEntry]  # Oldest first.
     changes: dict[Slot, Change[Record]]  # From how each record stands, to how it stood.
 
 
@@ -37,7 +37,7 @@ def slot(record: Record) -> Slot:
     return type(record), record.key
 
 
-def undoing(ledger: Ledger, entries: Sequence[Deed], later: Sequence[Deed], now: datetime) -> Undoing:
+def undoing(ledger: Ledger, entries: Sequence[JournalEntry], later: Sequence[JournalEntry], now: datetime) -> Undoing:
     """Take back `entries`, with whatever in `later` merely followed from them. Both are oldest first."""
     changes: dict[Slot, Change[Record]] = {}
     for entry in entries:
@@ -65,13 +65,13 @@ def is_overdue(record: Record | None, now: datetime) -> bool:
     return bool(record and record.due and record.due <= now)
 
 
-def _add_reversed(changes: dict[Slot, Change[Record]], entry: Deed) -> None:
+def _add_reversed(changes: dict[Slot, Change[Record]], entry: JournalEntry) -> None:
     for change in entry.changes:
         key = slot(change.record)
         changes[key] = Change(change.after, changes[key].after if key in changes else change.before)
 
 
-def _has_rung(key: Slot, change: Change[Record], later: Sequence[Deed], now: datetime) -> bool:
+def _has_rung(key: Slot, change: Change[Record], later: Sequence[JournalEntry], now: datetime) -> bool:
     """Whether a timer that was moved has since rung and gone. Put back, it would ring twice."""
     if not (change.before and is_overdue(change.after, now)):
         return False
@@ -79,7 +79,7 @@ def _has_rung(key: Slot, change: Change[Record], later: Sequence[Deed], now: dat
     return since == [(None, None)]
 
 
-def _is_still_needed(change: Change[Record], standing: Sequence[Deed]) -> bool:
+def _is_still_needed(change: Change[Record], standing: Sequence[JournalEntry]) -> bool:
     """A PC's first entry in a mechanic sets when their creation ends, and their later entries rely on that too."""
     creation = change.before
     if not isinstance(creation, Creation) or creation.finished or change.after:
@@ -88,7 +88,7 @@ def _is_still_needed(change: Change[Record], standing: Sequence[Deed]) -> bool:
     return any(sheet_of(record) == (creation.mechanic, creation.pc) for record in made)
 
 
-def _follows(entry: Deed, met: Sequence[Change[Record]], now: datetime) -> bool:
+def _follows(entry: JournalEntry, met: Sequence[Change[Record]], now: datetime) -> bool:
     """Whether an entry only ran down or answered a timer that is being taken back.
 
     A secret answer goes just as a lapse does, or a refusal would tell the two apart.
@@ -98,7 +98,7 @@ def _follows(entry: Deed, met: Sequence[Change[Record]], now: datetime) -> bool:
     return all(change.before and change.before.due and not is_overdue(change.after, now) for change in met)
 
 
-def _dependants(changes: dict[Slot, Change[Record]], standing: Sequence[Deed]) -> Iterator[Deed]:
+def _dependants(changes: dict[Slot, Change[Record]], standing: Sequence[JournalEntry]) -> Iterator[JournalEntry]:
     gone = {each.before.id for each in changes.values() if isinstance(each.before, Figure) and not each.after}
     by_sheet: defaultdict[Sheet | None, list[Change[Record]]] = defaultdict(list)
     for change in changes.values():
@@ -140,7 +140,7 @@ def _owner_field(kind: type[Record]) -> str | None:
     return fields[0] if len(fields) == 1 and fields[0] in kind.keyed_by else None
 
 
-def involved(entry: Deed) -> set[int]:
+def involved(entry: JournalEntry) -> set[int]:
     """Everyone in the cast whom an entry names or whose records it changed."""
     named = {who.id for event in entry.events for who in event.cast.values()}
     return named.union(*(named_by(change.record) for change in entry.changes))
@@ -150,7 +150,7 @@ def named_by(record: Record) -> tuple[int, ...]:
     return (record.id,) if isinstance(record, Figure) else record.refers_to
 
 
-def handed_on(ledger: Ledger, user: str, entry: Deed, later: Iterable[Deed]) -> Character | None:
+def handed_on(ledger: Ledger, user: str, entry: JournalEntry, later: Iterable[JournalEntry]) -> Character | None:
     """A PC in an entry who was this user's at the time, and is no longer."""
     for change in (change for each in (entry, *later) for change in each.changes):
         was = change.before

@@ -12,22 +12,22 @@ from discord import ui
 from msgspec import DecodeError
 from msgspec.structs import replace
 
-from bot.actions import responding
-from bot.actions.access import Access, admit
-from bot.actions.act import Act
-from bot.actions.action import ACTIONS, Action
-from bot.actions.amending import amended
-from bot.actions.drafts import Drafts
-from bot.actions.failures import failure_card, report
-from bot.actions.guards import stamper
-from bot.actions.mentions import with_names
-from bot.actions.origin import Origin, origin_of
-from bot.actions.pipeline import perform
-from bot.actions.replies import Reply, fitted, view
+from bot.commands.access import Access, admit
+from bot.commands.action import ACTIONS, Action
+from bot.commands.context import Context
+from bot.commands.guards import stamper
+from bot.commands.origin import Origin, origin_of
+from bot.interactions import responding
+from bot.interactions.recent_forms import Drafts
 from bot.messages.cards import Answer, Call, Card, Form, Later
 from bot.messages.control_ids import BRIEF, BRIEF_LIFE, NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
+from bot.messages.failures import failure_card, report
 from bot.messages.pages import pages
 from bot.messages.wire import form_values
+from bot.runner.corrections import amended
+from bot.runner.mentions import with_names
+from bot.runner.pipeline import perform
+from bot.runner.replies import Reply, fitted, view
 from data import memos
 from data.campaigns import OpenCampaign
 from data.commits import commit_of
@@ -51,7 +51,7 @@ class Press(NamedTuple):
     stamp: str
 
 
-class Gate:
+class Router:
     def __init__(self, bot: Bondkeeper) -> None:
         self._bot = bot
         self.drafts = Drafts()
@@ -76,10 +76,10 @@ class Gate:
         try:
             campaign = self._campaign_for(origin, action)
             held = await self._bot.campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
-            act = Act(self._bot, held, call, origin)
-            admit(act, action.access)
-            _name_mentions(act)
-            labels = action.parameters[focused].option.suggest(act, tidy(str(act.call.options[focused])))
+            ctx = Context(self._bot, held, call, origin)
+            admit(ctx, action.access)
+            _name_mentions(ctx)
+            labels = action.parameters[focused].option.suggest(ctx, tidy(str(ctx.call.options[focused])))
             return await labels if isinstance(labels, Awaitable) else labels
         except Refusal:
             return ()
@@ -149,34 +149,34 @@ class Gate:
                 if str(interaction.id) in held.interactions:  # Discord may deliver an event twice.
                     return
                 held.interactions.append(str(interaction.id))
-                act, ledger = Act(self._bot, held, call, origin), held.ledger
-                admit(act, action.access, by_control=bool(named))
-                _name_mentions(act)
-                handler: Callable[[Act], Answer | Awaitable[Answer]] = amended if call.amends else action.run
+                ctx, ledger = Context(self._bot, held, call, origin), held.ledger
+                admit(ctx, action.access, by_control=bool(named))
+                _name_mentions(ctx)
+                handler: Callable[[Context], Answer | Awaitable[Answer]] = amended if call.amends else action.run
                 if press and press.stamp and (guard := self._bot.guards.get(call.action)):
                     handler = partial(guard.if_unmoved, press.call, press.stamp, handler)
                 if press and (question := _question_answered_by(press, interaction)):
-                    act.request = str(question.id)
-                    if act.request in held.interactions:
+                    ctx.request = str(question.id)
+                    if ctx.request in held.interactions:
                         raise Refusal(ANSWERED)
-                result = await perform(held, act, ids, handler, partial(self._fitted, act, ids))
-                if act.request and act.request not in held.interactions and _is_answered(act, result):
-                    held.interactions.append(act.request)
+                result = await perform(held, ctx, ids, handler, partial(self._fitted, ctx, ids))
+                if ctx.request and ctx.request not in held.interactions and _is_answered(ctx, result):
+                    held.interactions.append(ctx.request)
         except Exception as error:
             await self.refuse(interaction, error, action.name, campaign, ledger)
             return
         if isinstance(result, ui.Modal):
             await responding.show(interaction, result)
         elif isinstance(result, Later):
-            await self._answer_later(act, result, ids)
-        elif (missed := await responding.deliver(interaction, result)) and act.events and ids.campaign:
-            await self._bot.courier.redirect(act, result._replace(pages=missed))
+            await self._answer_later(ctx, result, ids)
+        elif (missed := await responding.deliver(interaction, result)) and ctx.events and ids.campaign:
+            await self._bot.outbox_worker.redirect(ctx, result._replace(pages=missed))
 
-    def _fitted(self, act: Act, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
+    def _fitted(self, ctx: Context, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
         ids.brief = isinstance(answer, Form) or (isinstance(answer, Card) and answer.private and not ids.campaign)
         if isinstance(answer, Form):
-            self.drafts.keep(act.user.id, ids.of(answer.call), answer)
-        result = fitted(act, ids, answer)
+            self.drafts.keep(ctx.user.id, ids.of(answer.call), answer)
+        result = fitted(ctx, ids, answer)
         self._watch_brief_calls(ids)
         return result
 
@@ -184,14 +184,14 @@ class Gate:
         if any(key.startswith(BRIEF) for key in ids.long_calls):
             self._bot.brief_calls.set(discord.utils.utcnow() + BRIEF_LIFE)
 
-    async def _answer_later(self, act: Act, later: Later, ids: ControlIds) -> None:
-        interaction = act.origin.interaction
-        if not await responding.defer(interaction, private=not act.call.shared):
+    async def _answer_later(self, ctx: Context, later: Later, ids: ControlIds) -> None:
+        interaction = ctx.origin.interaction
+        if not await responding.defer(interaction, private=not ctx.call.shared):
             return
         try:
-            reply = view(act, await later.work(), ids)
+            reply = view(ctx, await later.work(), ids)
         except Exception as error:
-            await self.refuse(interaction, error, act.call.action, ids.campaign)
+            await self.refuse(interaction, error, ctx.call.action, ids.campaign)
         else:
             await self._keep(ids)
             await responding.deliver(interaction, reply)
@@ -207,9 +207,9 @@ class Gate:
                 report(error, "storing a button")
 
 
-def _name_mentions(act: Act) -> None:
-    options = {name: with_names(act.ledger, value) for name, value in act.call.options.items()}
-    act.call = replace(act.call, options=options)
+def _name_mentions(ctx: Context) -> None:
+    options = {name: with_names(ctx.draft, value) for name, value in ctx.call.options.items()}
+    ctx.call = replace(ctx.call, options=options)
 
 
 def _question_answered_by(press: Press, interaction: discord.Interaction) -> discord.Message | None:
@@ -220,6 +220,6 @@ def _question_answered_by(press: Press, interaction: discord.Interaction) -> dis
     return message
 
 
-def _is_answered(act: Act, result: object) -> bool:
+def _is_answered(ctx: Context, result: object) -> bool:
     """Whether the action went ahead, and did not only show something or open a form."""
-    return bool(act.events) or isinstance(result, Later)
+    return bool(ctx.events) or isinstance(result, Later)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.memory.undoing import REACH, Deed, handed_on
+from rules.maintenance.undoing import REACH, JournalEntry, handed_on
 from rules.table.campaign import Gm
 from rules.table.sessions import Session
 
@@ -21,39 +21,39 @@ class Undoer(NamedTuple):
 class Meaning(NamedTuple):
     """What an undo that names nothing could mean."""
 
-    latest: Deed
-    choices: list[Deed]  # What to ask about. Empty if there is no doubt.
+    latest: JournalEntry
+    choices: list[JournalEntry]  # What to ask about. Empty if there is no doubt.
 
 
-def is_own(undoer: Undoer, entry: Deed) -> bool:
+def is_own(undoer: Undoer, entry: JournalEntry) -> bool:
     return bool(entry.actor and entry.actor.id == undoer.user)
 
 
-def may_pick(undoer: Undoer, entry: Deed) -> bool:
+def may_pick(undoer: Undoer, entry: JournalEntry) -> bool:
     """Whether an entry is one of those that this user chooses among. A timer's goes only with what set it."""
     if entry.action == EXPORT:  # It changed nothing, and the table's notice of it must stand.
         return False
     return is_own(undoer, entry) or bool(entry.actor and undoer.is_gm and not entry.personal)
 
 
-def is_furthest(undoer: Undoer, entry: Deed) -> bool:
+def is_furthest(undoer: Undoer, entry: JournalEntry) -> bool:
     """Whether the user's choices end at this entry. A player's end at their own latest change."""
     return not undoer.is_gm and bool(entry.changes) and may_pick(undoer, entry)
 
 
-def is_suggested(undoer: Undoer, entry: Deed, *, searched: bool) -> bool:
+def is_suggested(undoer: Undoer, entry: JournalEntry, *, searched: bool) -> bool:
     """Whether an entry is worth listing. A plain /roll is no part of the story, so only a search finds one."""
     if not (may_pick(undoer, entry) if searched else _is_meant(undoer, entry)):
         return False
     return undoer.is_gm or bool(entry.changes) or not _has_bots_dice(entry)
 
 
-def is_own_latest(undoer: Undoer, entry: Deed) -> bool:
+def is_own_latest(undoer: Undoer, entry: JournalEntry) -> bool:
     """Whether this is the user's own latest action, for a reader who goes from the newest entry backwards."""
     return is_own(undoer, entry) and is_suggested(undoer, entry, searched=False)
 
 
-def meaning(undoer: Undoer, entries: Sequence[Deed]) -> Meaning:
+def meaning(undoer: Undoer, entries: Sequence[JournalEntry]) -> Meaning:
     """What a plain undo means. `entries` run from the newest back to the user's own latest."""
     meant = [entry for entry in entries if _is_meant(undoer, entry)]
     if not meant:
@@ -67,7 +67,9 @@ def meaning(undoer: Undoer, entries: Sequence[Deed]) -> Meaning:
     return Meaning(latest, list({entry.number: entry for entry in (latest, *latest_change, *own)}.values()))
 
 
-def check_rights(ledger: Ledger, undoer: Undoer, entry: Deed, later: Sequence[Deed], words: str) -> None:
+def check_rights(
+    ledger: Ledger, undoer: Undoer, entry: JournalEntry, later: Sequence[JournalEntry], words: str
+) -> None:
     """Refuse what only a GM may undo. `words` describe the entry, and are empty if the user may not know of it."""
     if undoer.is_gm:
         return
@@ -82,9 +84,9 @@ def check_rights(ledger: Ledger, undoer: Undoer, entry: Deed, later: Sequence[De
         raise Refusal(f"{pc.name} is no longer your character, so only a GM can undo “{words}”")
 
 
-def _is_meant(undoer: Undoer, entry: Deed) -> bool:
+def _is_meant(undoer: Undoer, entry: JournalEntry) -> bool:
     return entry.action != ROLL and may_pick(undoer, entry)
 
 
-def _has_bots_dice(entry: Deed) -> bool:
+def _has_bots_dice(entry: JournalEntry) -> bool:
     return any(not throw.typed for event in entry.events for throw in event.throws)

@@ -1,1 +1,0 @@
-"""The one path that commands, buttons, forms and timers all take."""

@@ -1,0 +1,87 @@
+"""Takes back an action that created an NPC by a slip, and does it over with the name that was meant."""
+
+from collections.abc import Awaitable, Iterable
+from inspect import iscoroutinefunction
+
+from msgspec.structs import replace
+
+from bot.commands.action import ACTIONS
+from bot.commands.context import Context
+from bot.messages.cards import Answer, Button, Call, Card, Control, Form, Menu, RefusalWithButtons
+from bot.runner.undo import recent, take_back, undoer
+from rules.core.refusal import Refusal
+from rules.maintenance.undo_rights import may_pick
+from rules.maintenance.undoing import UNDO, JournalEntry
+
+TOO_LATE = "That name has been used since, or it is too late to correct. A GM can join the two with `/npc merge`."
+
+
+async def amended(ctx: Context) -> Answer:
+    """Run an action in place of a slip. If it asks or refuses, the slip stays, and its buttons carry on correcting."""
+    if ctx.call.action == UNDO:
+        return await _only_undone(ctx)
+    slip, entries = await find_slip(ctx)
+    try:
+        await take_back(ctx, slip, entries)
+    except Refusal:
+        raise Refusal(TOO_LATE) from None
+    try:
+        answer = ACTIONS[ctx.call.action].run(ctx)
+    except Refusal as refusal:
+        offered = refusal.controls if isinstance(refusal, RefusalWithButtons) else ()
+        raise RefusalWithButtons(str(refusal), *_ways_on(ctx, offered)) from None
+    assert not isinstance(answer, Awaitable), "its changes are already staged"
+    return answer if ctx.events else _unfinished(ctx, answer)
+
+
+async def find_slip(ctx: Context) -> tuple[JournalEntry, list[JournalEntry]]:
+    """The entry that this call corrects, and all that were read to find it."""
+    number = ctx.call.amends or 0
+    entries = await recent(ctx, lambda entry: entry.number <= number)
+    if not entries or entries[-1].number != number:
+        raise Refusal("That has been corrected or undone already, or was too long ago. See `/npc merge`.")
+    if not may_pick(undoer(ctx), entries[-1]):
+        raise Refusal("Only whoever typed that name, or a GM, can correct it.")
+    return entries[-1], entries
+
+
+async def _only_undone(ctx: Context) -> Answer:
+    """/undo finds the slip and takes it back by itself."""
+    answer = ACTIONS[UNDO].run(ctx)
+    assert isinstance(answer, Awaitable)
+    try:
+        return await answer
+    except RefusalWithButtons as offer:
+        raise RefusalWithButtons(str(offer), *_carrying(ctx, offer.controls)) from None
+
+
+def _unfinished(ctx: Context, answer: Answer) -> Answer:
+    """A form or a question does nothing yet, so the slip stays until it is answered."""
+    for (kind, key), change in list(ctx.draft.changes.items()):
+        ctx.draft.stage(kind, key, change.before)
+    ctx.undoes = ()
+    if isinstance(answer, Form):
+        return answer._replace(call=replace(answer.call, amends=ctx.call.amends))
+    if isinstance(answer, Card):
+        answer.controls = _ways_on(ctx, answer.controls)
+    return answer
+
+
+def _ways_on(ctx: Context, offered: Iterable[Control]) -> list[Control]:
+    return [*_carrying(ctx, offered), Button("Take back the slip", Call(UNDO, amends=ctx.call.amends)).once()]
+
+
+def _carrying(ctx: Context, controls: Iterable[Control]) -> list[Control]:
+    return [
+        each._replace(buttons=[_carried(ctx, button) for button in each.buttons])
+        if isinstance(each, Menu)
+        else _carried(ctx, each)
+        for each in controls
+    ]
+
+
+def _carried(ctx: Context, button: Button) -> Button:
+    # An action that awaits, such as /history, cannot run once the slip's undoing is staged.
+    if button.call.action != UNDO and iscoroutinefunction(ACTIONS[button.call.action].handler):
+        return button
+    return button._replace(call=replace(button.call, amends=ctx.call.amends))

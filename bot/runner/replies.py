@@ -1,0 +1,89 @@
+"""Turns a handler's answer into a reply: who sees it, and what every card gains."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import msgspec
+from discord import ui
+
+from bot.commands.action import ACTIONS
+from bot.commands.context import Context
+from bot.commands.lookup import KnownOrNew
+from bot.messages.cards import Answer, Button, Card, File, Form, Later
+from bot.messages.control_ids import ControlIds
+from bot.messages.pages import Page, page, pages, texts
+from bot.messages.text import bold
+from bot.messages.wire import modal
+
+LINES_PER_PAGE = 40
+
+
+class Reply(NamedTuple):
+    pages: list[Page]
+    private: bool = True
+    replaces: bool = False
+    retires: bool = False  # Take the buttons off the message that was pressed.
+    file: File | None = None
+    leaves: Page | None = None  # What that message becomes.
+
+
+def fitted(ctx: Context, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
+    if isinstance(answer, Card):
+        reply = _result(ctx, answer, ids) if ctx.events else view(ctx, answer, ids)
+        return reply._replace(leaves=pages(answer.leaves, ids, ctx.bot.command_ids)[0]) if answer.leaves else reply
+    assert not ctx.draft.changes, f"{ctx.call.action} changed something before its answer was ready"
+    return modal(answer, ids) if isinstance(answer, Form) else answer
+
+
+def view(ctx: Context, card: Card, ids: ControlIds) -> Reply:
+    """One page of something that changed nothing."""
+    every = texts(card.lines, ctx.bot.command_ids, LINES_PER_PAGE)
+    number = min(ctx.call.page or 0, len(every) - 1)
+    shareable = card.shareable and not ctx.secret
+    shared = shareable and ctx.call.shared
+    controls = list(card.controls)
+    if len(every) > 1:
+        card = replace(card, footer=_joined(card.footer, f"Page {number + 1} of {len(every)}"))
+        controls += () if shared else ctx.pager(number, more=number + 1 < len(every))
+    if shareable and not shared and ctx.origin.guild:
+        controls.append(Button("Share", msgspec.structs.replace(ctx.again(), page=ctx.call.page, shared=True)))
+    turned = ctx.call.page is not None and not shared
+    return Reply([page(card, every[number], controls, ids)], not shared, card.replaces or turned, file=card.file)
+
+
+def _result(ctx: Context, card: Card, ids: ControlIds) -> Reply:
+    if ctx.newcomers or ctx.draft.throws or ctx.acting_for:
+        card = _annotated(ctx, card)
+    private = card.private or ctx.secret
+    # A DM or the report channel. A campaign's first entry comes before it has any channel.
+    from_afar = ctx.number > 1 and not ctx.at_table
+    if not private and from_afar:
+        ctx.post(card)
+        private = True
+    replaces = card.replaces or bool(ctx.call.amends)  # A corrected slip leaves no post behind.
+    return Reply(pages(card, ids, ctx.bot.command_ids), private, replaces, ctx.call.once, card.file)
+
+
+def _annotated(ctx: Context, card: Card) -> Card:
+    lines, controls = list(card.lines), list(card.controls)
+    for name, npc in ctx.newcomers.items():
+        lines.append(f"🆕 {bold(npc.name)} is new to the cast.")
+        option = ACTIONS[ctx.call.action].parameters[name].option
+        # Doing an action over would be a free reroll of the bot's dice.
+        if isinstance(option, KnownOrNew) and all(throw.typed for throw in ctx.draft.throws):
+            controls += option.second_thoughts(ctx, name)
+    footer = _joined(
+        card.footer,
+        "Dice typed in" if any(throw.typed for throw in ctx.draft.throws) else "",
+        by_gm(ctx, ctx.acting_for.name) if ctx.acting_for and ctx.is_gm else "",
+    )
+    return replace(card, lines=lines, controls=controls, footer=footer)
+
+
+def by_gm(ctx: Context, for_whom: str = "") -> str:
+    """The footer of what a GM did on players' behalf."""
+    return f"By {ctx.user.name} (GM)" + (f" for {for_whom}" if for_whom else "")
+
+
+def _joined(*notes: str) -> str:
+    return " · ".join(filter(None, notes))

@@ -1,0 +1,92 @@
+"""Takes back a journal entry, for /undo and for a corrected name."""
+
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from functools import partial
+
+import discord
+
+from bot.commands.access import Access
+from bot.commands.action import ACTIONS
+from bot.commands.context import Context
+from bot.messages.chronicle import summary
+from bot.messages.text import shorten
+from data import journal
+from rules.core.refusal import Refusal
+from rules.maintenance import undoing as rules
+from rules.maintenance.essentials import NO_UNFOUNDING, check_essentials
+from rules.maintenance.soundness import check_invariants
+from rules.maintenance.undo_rights import Undoer, check_rights
+from rules.maintenance.undoing import BuiltOn, JournalEntry, Undoing
+
+MAX_QUOTED = 300
+
+
+async def recent(ctx: Context, until: Callable[[JournalEntry], bool]) -> list[JournalEntry]:
+    """The entries in reach, newest first, down to the first that `until` accepts."""
+    found: list[JournalEntry] = []
+    async with aclosing(journal.in_reach(ctx.database, ctx.campaign_id)) as entries:
+        async for entry in entries:
+            found.append(entry)
+            if until(entry):
+                break
+    return found
+
+
+async def take_back(ctx: Context, entry: JournalEntry, entries_read: Sequence[JournalEntry]) -> Undoing:
+    """Stage the undoing of one of the entries that `recent` gave. Do any other awaiting first."""
+    later = [each for each in reversed(entries_read) if each.number > entry.number and each.changes]
+    if is_founding(entry):
+        raise Refusal(NO_UNFOUNDING)
+    check_rights(ctx.draft, undoer(ctx), entry, later, shorten(described(ctx, entry), MAX_QUOTED))
+    entries = [entry]
+    # A correction replaced a slip, and undoing it should bring back neither.
+    if entry.undoes and (slip := await journal.entry(ctx.database, ctx.campaign_id, entry.undoes[0])):
+        entries.insert(0, slip)
+    try:
+        undoing = rules.undoing(ctx.draft, entries, later, ctx.now)
+        check_essentials(
+            ctx.draft, undoing.changes.values(), is_taken=partial(_is_taken, ctx), may_post=partial(_may_post, ctx)
+        )
+        check_invariants(ctx.draft, undoing.changes.values(), later)
+    except BuiltOn as built_on:
+        raise Refusal(_naming(ctx, entry, built_on.later)) from None
+    for (kind, key), change in undoing.changes.items():
+        ctx.draft.stage(kind, key, change.after)
+    ctx.undoes = tuple(each.number for each in undoing.entries if each.number >= entry.number)
+    return undoing
+
+
+def undoer(ctx: Context) -> Undoer:
+    return Undoer(ctx.user.id, ctx.is_gm)
+
+
+def described(ctx: Context, entry: JournalEntry) -> str:
+    """An entry in plain text, or nothing if this user may not know of it."""
+    return summary(ctx.draft, entry, ctx.user.id, secrets=ctx.is_gm)
+
+
+def is_founding(entry: JournalEntry) -> bool:
+    """Whether an entry started, imported or restored the campaign."""
+    return entry.action in ACTIONS and ACTIONS[entry.action].access is Access.FOUNDER
+
+
+def _naming(ctx: Context, entry: JournalEntry, later: JournalEntry | None) -> str:
+    opening = f"I can't undo “{shorten(described(ctx, entry), MAX_QUOTED)}”"
+    if later and (what := described(ctx, later)):
+        return f"{opening} A later change depends on it: “{shorten(what, MAX_QUOTED)}”"
+    return f"{opening} Something that it relies on has changed since."
+
+
+def _is_taken(ctx: Context, place: str) -> bool:
+    return bool(ctx.campaigns.at([place]))
+
+
+def _may_post(ctx: Context, place: str) -> bool:
+    user = ctx.origin.interaction.user
+    if place in (*ctx.origin.places, ctx.campaign.home):
+        return True
+    if not isinstance(user, discord.Member) or not (channel := user.guild.get_channel_or_thread(int(place))):
+        return False
+    held = channel.permissions_for(user)
+    return held.view_channel and held.send_messages
