@@ -1,8 +1,7 @@
 """The Discord client, and the parts that it holds together."""
 
 import asyncio
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from random import Random, SystemRandom
 from typing import Any
 from weakref import WeakSet
@@ -11,28 +10,37 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import garbage
-from bot.cog import Cog, Mechanic
 from bot.delivery.alarm import Alarm
-from bot.delivery.brief_calls import delete_lapsed
 from bot.delivery.outbox_worker import OutboxWorker
 from bot.delivery.timers import Timers
-from bot.interactions.first_response import Express
+from bot.interactions.first_response import BareResponder
 from bot.interactions.router import Router
-from bot.interactions.slash import Tree
+from bot.interactions.slash import answer_error
 from bot.interactions.syncing import sync_commands
+from bot.messages.control_ids import is_ours
+from bot.runner.pipeline import Runner
 from data.campaigns import Campaigns
 from data.database import Database
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
-)
 FINISHING_SECONDS = 8
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
+class Tree(app_commands.CommandTree["Bondkeeper"]):
+    async def interaction_check(self, interaction: "discord.Interaction[Bondkeeper]", /) -> bool:
+        self.client.begin_answer()
+        return True
+
+    async def on_error(
+        self, interaction: "discord.Interaction[Bondkeeper]", error: app_commands.AppCommandError, /
+    ) -> None:
+        await answer_error(self.client.router, interaction, error)
+
+
 class Bondkeeper(commands.AutoShardedBot):
-    def __init__(self, database: Database, cogs: Sequence[type[Cog]], chance: Random | None = None) -> None:
+    def __init__(
+        self, database: Database, cogs: Sequence[Callable[["Bondkeeper"], commands.Cog]], chance: Random | None = None
+    ) -> None:
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -46,36 +54,29 @@ class Bondkeeper(commands.AutoShardedBot):
             chunk_guilds_at_startup=False,
         )
         self.database = database
-        self.chance = chance or SystemRandom()
         self.campaigns = Campaigns(database)
-        self.router = Router(self)
-        self.outbox_worker = OutboxWorker(self)
-        self.timers = Timers(self)
-        self.express: Express | None = None  # A simulated Discord has no address to send to.
-        self.command_ids: dict[str, str] = {}
-        self.all_cogs = [cog(self) for cog in cogs]
-        self.mechanics = [cog for cog in self.all_cogs if isinstance(cog, Mechanic)]
-        self.watchers = [cog for cog in self.all_cogs if cog.watches]
-        self.guards = {action.name: guard for cog in self.all_cogs for action, guard in cog.guards.items()}
-        self.brief_calls = Alarm(partial(delete_lapsed, database))
-        self.chores: list[Alarm] = [self.brief_calls]  # Looked at on each connection, and stopped with the bot.
+        self.runner = Runner(self, self.campaigns, chance or SystemRandom())
+        self.registry, self.command_ids = self.runner.registry, self.runner.command_ids
+        self.outbox_worker = OutboxWorker(self, self.runner)
+        self.timers = Timers(self, self.runner)
+        self.router = Router(self.runner, self.outbox_worker)
+        self.bare_responder: BareResponder | None = None  # A simulated Discord has no address to send to.
+        self.chores = [self.router.brief_calls]  # Looked at on each connection, and stopped with the bot.
+        self._cogs_to_load = cogs
         self._in_flight: WeakSet[asyncio.Task[object]] = WeakSet()
 
     async def setup_hook(self) -> None:
         await self.campaigns.load_places()
-        for cog in self.all_cogs:
-            await self.add_cog(cog)
-        self.command_ids = await sync_commands(self.tree, self.database)
+        for cog in self._cogs_to_load:
+            await self.add_cog(cog(self))
+        self.command_ids.update(await sync_commands(self.tree, self.database))
         self._catch_up()
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """A command is also announced as two events that nothing here needs, and one would start a task."""
-        if event != "socket_event_type" and (event != "interaction" or args[0].type in _CONTROLS):
-            super().dispatch(event, *args, **kwargs)
-
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        self.begin_answer()
-        await self.router.control(interaction)
+        data: Any = interaction.data
+        if interaction.type in _CONTROLS and is_ours(data["custom_id"]):
+            self.begin_answer()
+            await self.router.control(interaction)
 
     async def on_connect(self) -> None:
         self._catch_up(*self.chores)
@@ -84,10 +85,8 @@ class Bondkeeper(commands.AutoShardedBot):
         self._catch_up(*self.chores)
 
     def begin_answer(self) -> None:
-        """Have `close` wait for the calling task, and tidy up after it if nobody else is waiting."""
+        """Have `close` wait for the calling task."""
         if task := asyncio.current_task():
-            if not self._in_flight and garbage.has_piled_up():
-                task.add_done_callback(garbage.collect)
             self._in_flight.add(task)
 
     async def close(self) -> None:

@@ -1,35 +1,67 @@
-"""A cog, and the one interface through which a mechanic joins the table's own commands."""
+"""The base of every cog, and the one interface through which a mechanic joins the table's own commands."""
 
-from __future__ import annotations
-
+import sys
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from types import ModuleType
+from typing import ClassVar, NamedTuple, TypeVar
 
 from discord.ext import commands
 
-from bot.commands.action import Action, Group
+from bot.client import Bondkeeper
+from bot.commands.action import Action, Timer
 from bot.commands.context import Context
 from bot.commands.guards import Guard
-from bot.interactions.slash import slash_command
+from bot.commands.registry import Watcher
+from bot.interactions import slash
 from bot.messages.cards import Button, Control
 from rules.core.records import Record
 from rules.table.cast import Character
 
-if TYPE_CHECKING:
-    from bot.client import Bondkeeper
+Declared = TypeVar("Declared", Action, Timer)
 
 
 class Cog(commands.Cog):
-    slash: ClassVar[Sequence[Action | Group]] = ()
+    """Offers the actions and timers of its own module and of those that it lists.
+
+    It is a discord.py cog, so it may have ordinary commands and listeners too.
+    """
+
+    modules: ClassVar[Sequence[ModuleType]] = ()
     guards: ClassVar[Mapping[Action, Guard]] = {}
     watches: ClassVar[Sequence[type[Record]]] = ()
 
     def __init__(self, bot: Bondkeeper) -> None:
         self.bot = bot
 
+    @classmethod
+    def actions(cls) -> list[Action]:
+        return cls._declared(Action)
+
+    @classmethod
+    def slash_commands(cls) -> list[Action]:
+        return [action for action in cls.actions() if action.is_command]
+
     async def cog_load(self) -> None:
-        for declared in self.slash:
-            self.bot.tree.add_command(slash_command(declared))
+        registry = self.bot.registry
+        for action in self.actions():
+            registry.add(action, self.guards.get(action))
+        for action in self.slash_commands():
+            slash.add_command(self.bot.tree, action, self.bot.router)
+        for timer in self._declared(Timer):
+            registry.timers.update(dict.fromkeys(timer.kinds, timer.handler))
+        if self.watches:
+            registry.watchers.append(Watcher(self.watches, self.react))
+
+    async def cog_unload(self) -> None:
+        registry = self.bot.registry
+        for action in self.actions():
+            registry.remove(action)
+        for action in self.slash_commands():
+            slash.remove_command(self.bot.tree, action)
+        for kind in (kind for timer in self._declared(Timer) for kind in timer.kinds):
+            del registry.timers[kind]
+        if self.watches:
+            registry.watchers.remove(Watcher(self.watches, self.react))
 
     def react(self, ctx: Context) -> None:
         """Send what follows from a change to a watched record, whatever made it: a command, a timer or an undo."""
@@ -39,6 +71,16 @@ class Cog(commands.Cog):
 
     def session_ended(self, ctx: Context) -> None:
         """Tidy up. Reopening does not reverse this, so let things lapse by the session's number instead."""
+
+    @classmethod
+    def _declared(cls, kind: type[Declared]) -> list[Declared]:
+        """What the modules define, leaving out what they only import."""
+        return [
+            each
+            for module in (sys.modules[cls.__module__], *cls.modules)
+            for each in vars(module).values()
+            if isinstance(each, kind) and each.handler.__module__ == module.__name__
+        ]
 
 
 class Prompt(NamedTuple):
@@ -83,3 +125,11 @@ class Mechanic(Cog):
     def has_wrapped_up(self, ctx: Context) -> bool:
         """Whether the table has done something that belongs to the end of the current session."""
         return False
+
+
+def loaded_cogs(ctx: Context) -> list[Cog]:
+    return [cog for cog in ctx.cogs.values() if isinstance(cog, Cog)]
+
+
+def mechanics(ctx: Context) -> list[Mechanic]:
+    return [cog for cog in ctx.cogs.values() if isinstance(cog, Mechanic)]

@@ -2,14 +2,41 @@
 
 from bot.cog import Cog
 from cogs.bonds import Bonds
+from cogs.campaign import CampaignCog
 from cogs.chains import Chains
+from cogs.character import CharacterCog
+from cogs.dms import DmsCog
 from cogs.favors import Favors
-from cogs.history import History
-from cogs.keeping import Keeping, managing  # noqa: F401  (It adds to /campaign.)
-from cogs.keeping.retention import Usage
-from cogs.overview import Overview
+from cogs.forget_me import ForgetMeCog
+from cogs.help import HelpCog
+from cogs.history import HistoryCog
+from cogs.map import MapCog
+from cogs.npc import NpcCog
 from cogs.relationships import Relationships
 from cogs.reliance import Reliance
-from cogs.table.cog import Table
+from cogs.retention import RetentionCog
+from cogs.roll import RollCog
+from cogs.session import SessionCog
+from cogs.sheet import SheetCog
+from cogs.undo import UndoCog
 
-COGS: list[type[Cog]] = [Table, Overview, History, Keeping, Usage, Relationships, Favors, Bonds, Chains, Reliance]
+COGS: list[type[Cog]] = [
+    CampaignCog,
+    CharacterCog,
+    SessionCog,
+    SheetCog,
+    NpcCog,
+    MapCog,
+    RollCog,
+    HelpCog,
+    HistoryCog,
+    UndoCog,
+    ForgetMeCog,
+    DmsCog,
+    RetentionCog,
+    Relationships,
+    Favors,
+    Bonds,
+    Chains,
+    Reliance,
+]

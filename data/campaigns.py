@@ -169,8 +169,8 @@ class Campaigns:
         except BaseException:
             held.loaded = False  # Only the file knows how far a failed write got.
             raise
+        held.ledger = held.ledger.after(changes)
         for change in changes:
-            held.ledger.apply(change)
             if isinstance(change.after, Link):
                 self._places[change.after.place] = held.id
             elif isinstance(change.before, Link):

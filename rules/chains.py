@@ -54,6 +54,7 @@ _TONES = {
 
 
 class Chain(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("first", "second")
     first: PcId
     second: PcId
@@ -78,6 +79,7 @@ class Chain(Record, frozen=True):
 
 
 class Contact(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("pc", "npc")
     limit = Limit(MAX_CONTACTS, "contacts", per_pc=True)
     pc: PcId

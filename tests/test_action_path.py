@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from discord import app_commands
 
-from bot.commands.action import TIMERS
 from bot.messages.text import COMMAND
 from cogs.chains import chains
 from data import campaigns, journal
@@ -37,7 +36,7 @@ async def test_a_timer_that_raises_stops_no_other_and_is_tried_again(table, faul
     await table.ana.does("relationship add", npc="Duke", type="positive")
     await table.ana.does("roll-relationships", rolled="6")
     with monkeypatch.context() as patch:
-        patch.setitem(TIMERS, Roll, explode)
+        patch.setitem(table.env.bot.registry.timers, Roll, explode)
         await table.wait(HOUR / 6)
     assert "time is up" in table.posts[-1]
     assert "Duke" not in table.gm.inbox

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from bot.commands.action import Group
 from cogs import COGS
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
@@ -35,9 +34,9 @@ def row(action):
 def reference():
     lines = [HEADING]
     for cog in COGS:
-        actions = [action for each in cog.slash for action in (each.actions if isinstance(each, Group) else [each])]
+        actions = cog.slash_commands()
         if actions:
-            title = getattr(cog, "title", cog.__name__)
+            title = getattr(cog, "title", cog.__cog_name__)
             lines += [f"## {title}", "", "| Command | Does | Who |", "|---|---|---|", *map(row, actions), ""]
     return "\n".join(lines)
 

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from bot.commands.action import ACTIONS
 from rules.table.invariants import faults
+from tests.support.actions import ACTIONS
 from tests.support.keeping import download, elsewhere, imported
 from tests.support.wander import COG_OF, DEPARTURES, Wander
 

@@ -39,7 +39,7 @@ async def check_whole(discord, gm, channel):
     question = await discord.slash(gm, channel, "campaign export")
     reply = await discord.press(gm, question.messages[-1], question.messages[-1].controls[0])
     then, now = json.loads(EXPORT), json.loads(reply.messages[-1].files[0].content)
-    assert len(now["records"]) == len(then["records"])
+    assert len([each for each in now["records"] if each["record"] != "Founder"]) == len(then["records"])
     assert [entry["events"] for entry in now["journal"][: len(then["journal"])]] == [
         entry["events"] for entry in then["journal"]
     ]

@@ -5,7 +5,8 @@ import simcord
 from simcord.backend.serializers import user_payload
 
 from data.database import open_database
-from tests.support.table import DAY, HOUR, LoadedDice, Table, make_bot
+from tests.support.dice import LoadedDice
+from tests.support.table import DAY, HOUR, Table, make_bot
 
 SHARDS = 3
 

@@ -3,12 +3,16 @@
 from enum import Enum
 
 from bot.commands.context import Context
-from bot.messages.cards import Button, Call, RefusalWithButtons
+from bot.messages.cards import Button, Reference, RefusalWithButtons
 from bot.messages.pages import ROW
 from bot.messages.text import shorten
 from data.campaigns import Listing
 from rules.core.refusal import Refusal
 from rules.table.campaign import Archived, Campaign, Player
+
+CREATE_CAMPAIGN = Reference("campaign create")
+RESTORE_CAMPAIGN = Reference("campaign.restore", "which")
+CREATE_CHARACTER = Reference("character create")
 
 
 class Access(Enum):
@@ -51,7 +55,7 @@ def may_restore(ctx: Context, listing: Listing) -> bool:
 
 
 def no_character(reason: str) -> RefusalWithButtons:
-    return RefusalWithButtons(reason, Button("Create my character", Call("character create")).primary())
+    return RefusalWithButtons(reason, CREATE_CHARACTER.button("Create my character").primary())
 
 
 def _no_campaign(ctx: Context, *, by_control: bool) -> Refusal:
@@ -59,7 +63,7 @@ def _no_campaign(ctx: Context, *, by_control: bool) -> Refusal:
         return Refusal("That button belongs to a campaign that no longer exists.")
     if not ctx.origin.guild:
         return Refusal("Use this in your campaign's channel.")
-    start = Button("Start a campaign", Call("campaign create"))
+    start = CREATE_CAMPAIGN.button("Start a campaign")
     if archived := ctx.campaigns.archived_at(ctx.origin.guild, ctx.origin.places):
         restorable = [each for each in archived if may_restore(ctx, each)][: ROW - 1]
         return RefusalWithButtons(
@@ -75,4 +79,4 @@ def _no_campaign(ctx: Context, *, by_control: bool) -> Refusal:
 
 
 def _restore_button(which: int, campaign: Campaign) -> Button:
-    return Button(f"Restore {shorten(campaign.name, 40)}", Call("campaign.restore", {"which": which})).primary()
+    return RESTORE_CAMPAIGN.button(f"Restore {shorten(campaign.name, 40)}", which=which).primary()

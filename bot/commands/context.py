@@ -1,30 +1,26 @@
-"""One action in progress: what a handler reads, and what it wants changed, told and sent."""
+"""What a handler is given: the campaign, who is acting, and ways to tell the history and send messages."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import NamedTuple, Protocol
 
 import discord
+from discord.ext import commands
 from msgspec.structs import replace
 
 from bot.commands.origin import Origin
 from bot.messages.cards import Button, Call, Card, Control, RefusalWithButtons, stamp_of
 from bot.messages.events import name_now, sentence
-from data.campaigns import OpenCampaign
-from rules.core.dice import Faces, Throw, thrown, typed_in
+from data.campaigns import Campaigns, OpenCampaign
+from rules.core.dice import Throw
 from rules.core.fields import Mention, Person
-from rules.core.journal import IDS_PER_ENTRY, Event
-from rules.core.ledger import Change
-from rules.core.records import Key, Record
+from rules.core.journal import Event
 from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign, Gm
-from rules.table.cast import Character, Figure, Npc, is_hidden, mention
+from rules.table.cast import Character, Figure, Npc, figure, is_hidden, mention
+from rules.table.draft import Draft
 from rules.table.sessions import Session
 
-if TYPE_CHECKING:
-    from bot.client import Bondkeeper
-
-R = TypeVar("R", bound=Record)
 Part = Figure | Mention | Person | str
 
 
@@ -38,33 +34,48 @@ class Outgoing(NamedTuple):
     if_closed: str = ""
 
 
-class Context:
-    """The ledger shows a handler its own changes, so an async handler does all its awaiting before the first."""
+class Services(Protocol):
+    """As much of the bot as a context reaches. The runner provides it."""
 
-    def __init__(self, bot: Bondkeeper, held: OpenCampaign, call: Call, origin: Origin | None = None) -> None:
-        self.bot = bot
+    campaigns: Campaigns
+    chance: Random
+    cogs: Mapping[str, commands.Cog]
+
+    def find_server(self, guild: str) -> discord.Guild | None: ...
+
+    def invite_link(self, guild: str) -> str: ...
+
+    def is_founding(self, action: str) -> bool: ...
+
+    async def commit(self, held: OpenCampaign, ctx: "Context", step: Callable[["Context"], object]) -> None: ...
+
+
+class Context:
+    """One action in progress. Nothing that it changes, tells or sends is seen by anyone until it is committed."""
+
+    def __init__(self, services: Services, held: OpenCampaign, call: Call, origin: Origin | None = None) -> None:
+        self._services = services
+        self.campaigns, self.database, self.cogs = services.campaigns, services.campaigns.database, services.cogs
         self.call = call
         self.campaign_id = held.id
-        self.ledger = held.ledger
         self.number = held.last_entry + 1
         self.now = discord.utils.utcnow()
+        self.draft = Draft(held.ledger, self.number, self.now, services.chance)
         self.actor = origin and origin.user  # None is a timer.
         self._origin = origin
         self.is_gm = bool(origin and held.ledger.find(Gm, origin.user.id))
 
-        self.changes: dict[tuple[type[Record], Key], Change[Record]] = {}
         self.events: list[Event] = []
         self.outgoing: list[Outgoing] = []
-        self.throws: list[Throw] = []
         self.secret = False  # It touches a hidden NPC, so it is for GMs only.
         self.personal = False  # See `Entry`.
+        self.is_import = False  # Its records come from a file, so nothing reacts to them and nothing undoes them.
         self.undoes: tuple[int, ...] = ()
 
         self.picked: dict[str, int] = {}  # What each name option turned out to mean.
         self.acting_for: Character | None = None
         self.newcomers: dict[str, Npc] = {}  # The NPCs that name options have created.
         self.request = origin and str(origin.interaction.id)  # What this answers. No request is answered twice.
-        self._ids_used = 0
         self._throws_told = 0
 
     @property
@@ -78,16 +89,30 @@ class Context:
 
     @property
     def campaign(self) -> Campaign:
-        return self.ledger.get(Campaign)
+        return self.draft.get(Campaign)
 
     @property
     def session(self) -> Session:
-        return self.ledger.get(Session)
+        return self.draft.get(Session)
+
+    @property
+    def server(self) -> discord.Guild | None:
+        """The campaign's server, if the bot is a member of it. An app can be added with its commands alone."""
+        return self._services.find_server(self._guild)
+
+    @property
+    def invite_link(self) -> str:
+        return self._services.invite_link(self._guild)
+
+    @property
+    def _guild(self) -> str:
+        campaign = self.draft.find(Campaign)
+        return campaign.guild if campaign else str(self.origin.guild or 0)
 
     @property
     def at_table(self) -> bool:
         """Whether this came from one of the campaign's own channels, rather than a DM or the report channel."""
-        return bool(self._origin and self.bot.campaigns.at(self._origin.places) == self.campaign_id)
+        return bool(self._origin and self.campaigns.at(self._origin.places) == self.campaign_id)
 
     @property
     def channel(self) -> str:
@@ -111,68 +136,40 @@ class Context:
     def name(self, who: int | Mention) -> str:
         """The plain name behind an id field or a mention, safe to show to anyone."""
         if isinstance(who, Mention):
-            return name_now(self.ledger, who, secrets=False)
-        found = self.ledger.find(Character, who) or self.ledger.find(Npc, who)
-        named = found or self.changes[Character, (who,)].before  # This action may have just removed them.
-        assert isinstance(named, Figure)
-        return named.name
+            return name_now(self.draft, who, secrets=False)
+        found = figure(self.draft, who) or figure(self.draft.base, who)  # This action may have just removed them.
+        assert found
+        return found.name
 
-    def new_id(self) -> int:
-        self._ids_used += 1
-        assert self._ids_used < IDS_PER_ENTRY
-        return self.number * IDS_PER_ENTRY + self._ids_used
-
-    def put(self, record: R) -> R:
-        """Add a record, or replace the one with its key."""
-        for who in record.refers_to:
-            npc = self.ledger.find(Npc, who)
-            if npc and npc.hidden and not record.suits_hidden_npc:
-                raise Refusal(f"{npc.name} is hidden, and can hold only a note and a standing. See `/npc edit`.")
-        self.stage(type(record), record.key, record)
-        return record
-
-    def drop(self, *records: Record) -> None:
-        for record in records:
-            self.stage(type(record), record.key, None)
-
-    def stage(self, kind: type[Record], key: Key, after: Record | None) -> None:
-        current = self.ledger.find(kind, *key)
-        if current == after:
-            return
-        self.ledger.apply(Change(current, after))
-        earlier = self.changes.pop((kind, key), None)
-        before = earlier.before if earlier else current
-        if before != after:
-            self.changes[kind, key] = Change(before, after)
-
-    def unstage(self) -> None:
-        """Put the ledger back as it was committed."""
-        for change in self.changes.values():
-            self.ledger.apply(change.reversed())
-
-    def roll(self, count: int, sides: int, rolled: str | None = None) -> Faces:
-        """Roll dice, or read the typed ones. They go into the journal with the next event."""
-        if rolled is None:
-            return self.note_throw(thrown(self.bot.chance, count, sides))
-        return self.note_throw(typed_in(rolled, count, sides))
-
-    def note_throw(self, throw: Throw) -> Faces:
-        if throw.typed and not self.campaign.typed_dice:
-            raise Refusal("This campaign has typed-in dice switched off. Leave them out and I will roll.")
-        self.throws.append(throw)
-        return throw.faces
-
-    def tell(self, words: str, /, *, gm_only: bool = False, only_for: str | None = None, **parts: Part) -> str:
+    def tell(
+        self,
+        words: str,
+        /,
+        *,
+        gm_only: bool = False,
+        only_for: str | None = None,
+        throws: Sequence[Throw] | None = None,
+        **parts: Part,
+    ) -> str:
         """Record an event, and return it as markdown for the reply."""
-        event = self.record(words, gm_only=gm_only, only_for=only_for, routine=False, **parts)
-        return sentence(self.ledger, event, secrets=self.secret)
+        event = self.record(words, gm_only=gm_only, only_for=only_for, routine=False, throws=throws, **parts)
+        return sentence(self.draft, event, secrets=self.secret)
 
     def record(
-        self, words: str, /, *, gm_only: bool = False, only_for: str | None = None, routine: bool = False, **parts: Part
+        self,
+        words: str,
+        /,
+        *,
+        gm_only: bool = False,
+        only_for: str | None = None,
+        routine: bool = False,
+        throws: Sequence[Throw] | None = None,
+        **parts: Part,
     ) -> Event:
         """Add a sentence to the history.
 
         `words` is ours alone, in the past tense, with a $slot for each name and for anything that a user wrote.
+        The event gets the dice that no earlier event has taken, unless `throws` says which are its own.
         """
         cast: dict[str, Mention] = {}
         people: dict[str, Person] = {}
@@ -189,10 +186,15 @@ class Context:
                 people[slot] = part
             else:
                 quotes[slot] = part
-        throws, self._throws_told = tuple(self.throws[self._throws_told :]), len(self.throws)
-        event = Event(words, cast, people, quotes, throws, gm_only or self.secret, only_for, routine)
+        throws = self.draft.throws[self._throws_told :] if throws is None else throws
+        self._throws_told += len(throws)
+        event = Event(words, cast, people, quotes, tuple(throws), gm_only or self.secret, only_for, routine)
         self.events.append(event)
         return event
+
+    def gms_to_ping(self) -> list[str]:
+        """The GMs' ids, leaving out whoever is acting, who knows already."""
+        return [gm.user for gm in self.draft.all(Gm) if not self.actor or gm.user != self.actor.id]
 
     def post(self, card: Card, channel: str | None = None) -> None:
         """Send the table a message besides the reply."""
@@ -204,7 +206,7 @@ class Context:
     def brief_gms(self, card: Card, *, key: str = "", if_closed: str = "") -> None:
         """DM each GM, or post in the report channel. Using a `key` again edits that message."""
         channel = self.campaign.report_channel
-        recipients = [f"#{channel}"] if channel else [f"@{gm.user}" for gm in self.ledger.all(Gm)]
+        recipients = [f"#{channel}"] if channel else [f"@{gm.user}" for gm in self.draft.all(Gm)]
         self.outgoing += (Outgoing(recipient, card, key, True, if_closed) for recipient in recipients)
 
     def again(self, **options: object) -> Call:
@@ -229,5 +231,21 @@ class Context:
         return Button(label, replace(self.again(), confirmed=[*earlier, stamp_of(question)], once=True))
 
     def pager(self, page: int, *, more: bool, of: Call | None = None) -> list[Control]:
-        turns = [("◀ Back", page - 1)] * (page > 0) + [("More ▶", page + 1)] * more
-        return [Button(label, replace(of or self.again(), page=to)) for label, to in turns]
+        turns = (("◀ Back", page - 1, page > 0), ("More ▶", page + 1, more))
+        return [Button(label, replace(of or self.again(), page=to)) for label, to, exists in turns if exists]
+
+    def is_founding(self, action: str) -> bool:
+        """Whether an action starts, imports or restores a campaign."""
+        return self._services.is_founding(action)
+
+    def afresh(self, held: OpenCampaign) -> "Context":
+        """This action on a campaign as it is now, for slow work that let go of the lock and has taken it again."""
+        return Context(self._services, held, self.call, self._origin)
+
+    async def carry_on(self, held: OpenCampaign, step: Callable[["Context"], object], call: Call | None = None) -> None:
+        """Take a further step, as a commit of its own. The caller holds the lock. `call` names it in the history."""
+        await self._services.commit(held, Context(self._services, held, call or self.call, self._origin), step)
+
+    async def carry_on_unnamed(self, held: OpenCampaign, step: Callable[["Context"], object]) -> None:
+        """The same, with no actor, so that nothing stores who asked for it."""
+        await self._services.commit(held, Context(self._services, held, Call(self.call.action)), step)

@@ -1,35 +1,32 @@
 """The form that opens when a button leaves out a required option."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, TypeGuard
+from collections.abc import Collection
+from typing import TypeGuard
 
 from msgspec.structs import replace
 
 from bot.commands.context import Context
 from bot.commands.lookup import Among, KnownOrNew
 from bot.commands.options import Number, Option, Pick, Text
+from bot.commands.parameters import Parameter
 from bot.messages.cards import Field, Form
 from bot.messages.pages import MENU
 from bot.messages.text import shorten
 from rules.core.refusal import Refusal
 
-if TYPE_CHECKING:
-    from bot.commands.action import Action, Parameter
-
 MAX_FIELDS = 5
 NAME_IN_TITLE = 18
 
 
-def form_for(ctx: Context, action: Action) -> Form:
+def form_for(ctx: Context, title: str, parameters: Collection[Parameter]) -> Form:
     """Who acts and on what are settled first, so that nobody fills in a form only to be refused."""
-    given, title = ctx.call.options, action.form_title
-    for name, option, wanted, _ in action.parameters.values():
+    given = ctx.call.options
+    for name, option, wanted, _ in parameters:
         if option.implied:
             title += f" · {shorten(option.read(ctx, name, given.get(name), wanted).name, NAME_IN_TITLE)}"
         elif name in given and _is_a_lookup(option):
             option.read(ctx, name, given[name], wanted)
-    left = [each for each in action.parameters.values() if each.name not in given]
+    left = [each for each in parameters if each.name not in given]
     fields = [_needed(ctx, each) for each in left if each.required]
     fields += (_optional(each) for each in left if not each.required and _suits_a_form(each))
     return Form(title, replace(ctx.again(), once=ctx.call.once), fields[:MAX_FIELDS])

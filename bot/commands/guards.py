@@ -4,7 +4,7 @@ A button's id carries a stamp of that value. At a press the stamp is made again,
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot.commands.context import Context
@@ -55,11 +55,6 @@ class Guard:
             return self._present(ctx, *[call.options.get(name) for name in self._present_takes])
         except Refusal as gone:
             return failure_card(gone, call.action)
-
-
-def stamper(guards: Mapping[str, Guard], ledger: Ledger) -> Callable[[Call], str]:
-    """Stamps each guarded call with its value in this ledger."""
-    return lambda call: guard.stamp(ledger, call) if (guard := guards.get(call.action)) else ""
 
 
 def _options_of(function: Callable[..., object]) -> list[str]:

@@ -1,12 +1,9 @@
 """Delivers the outbox: send, then mark. Each recipient has a task of its own, so none delays another."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
 
 import discord
 from msgspec import Raw, json
@@ -19,14 +16,12 @@ from bot.delivery.stop_button import postscript, with_stop_button
 from bot.delivery.undeliverable import Detour, is_misaddressed, readdressed, rerouted
 from bot.messages.failures import report
 from bot.messages.wire import NetworkError, cause_of
+from bot.runner.pipeline import Runner
 from bot.runner.replies import Reply
 from data import outbox, recipients
 from data.commits import DiskFault, commit_of
 from data.outbox import Delivery, OutboxMessage
 from rules.table.campaign import Campaign
-
-if TYPE_CHECKING:
-    from bot.client import Bondkeeper
 
 FIRST_BACK_OFF = timedelta(seconds=8)
 LONGEST_BACK_OFF = timedelta(minutes=15)
@@ -37,9 +32,10 @@ log = logging.getLogger(__name__)
 
 
 class OutboxWorker:
-    def __init__(self, bot: Bondkeeper) -> None:
-        self._bot = bot
-        self._sender = Sender(bot)
+    def __init__(self, client: discord.Client, runner: Runner) -> None:
+        self._runner = runner
+        runner.after_commit.append(self._note_messages)
+        self._sender = Sender(client)
         self._resting = Resting()
         self._rounds: dict[str, asyncio.Task[None]] = {}
         self._called_again: set[str] = set()
@@ -47,6 +43,10 @@ class OutboxWorker:
         self._stopped = False
         self.paced = True  # Not on a simulated Discord, which has no rate limits and a clock that stands still.
         self.alarm = Alarm(self._set_out)
+
+    def _note_messages(self, ctx: Context) -> None:
+        if ctx.outgoing:
+            self.alarm.set(ctx.now)
 
     async def redirect(self, ctx: Context, reply: Reply) -> None:
         """Deliver a committed result whose reply failed."""
@@ -74,11 +74,11 @@ class OutboxWorker:
         await asyncio.gather(*rounds.values(), return_exceptions=True)
 
     async def _set_out(self, now: datetime) -> datetime | None:
-        for recipient in await outbox.due_recipients(self._bot.database, now):
+        for recipient in await outbox.due_recipients(self._runner.database, now):
             self._called_again.add(recipient)
             if recipient not in self._rounds:
                 self._rounds[recipient] = asyncio.create_task(self._round(recipient))
-        return await outbox.next_due(self._bot.database, now)
+        return await outbox.next_due(self._runner.database, now)
 
     async def _round(self, recipient: str) -> None:
         try:
@@ -93,7 +93,7 @@ class OutboxWorker:
             self._sending.discard(recipient)
 
     async def _deliver_all(self, recipient: str) -> None:
-        database = self._bot.database
+        database = self._runner.database
         while not self._stopped and (parcel := await outbox.next_for(database, recipient, discord.utils.utcnow())):
             if self.paced and recipient not in self._resting:
                 await self._sender.turn(parcel)
@@ -104,7 +104,7 @@ class OutboxWorker:
                 self._sending.remove(recipient)
 
     async def _deliver(self, parcel: Delivery) -> None:
-        held, letter = await self._bot.campaigns.peek(parcel.campaign), parcel.letter
+        held, letter = await self._runner.campaigns.peek(parcel.campaign), parcel.letter
         if not held.ledger.find(Campaign):
             await self._give_up(parcel, Detour())
         elif is_misaddressed(held.ledger, letter):
@@ -112,12 +112,12 @@ class OutboxWorker:
         elif letter.user and await self._is_unwanted(parcel, letter.user):
             # Someone whose answer was lost must still learn that their action was saved.
             lost = letter.if_closed == UNANSWERED
-            await self._give_up(parcel, rerouted(held.ledger, letter, self._bot.command_ids) if lost else Detour())
+            await self._give_up(parcel, rerouted(held.ledger, letter, self._runner.command_ids) if lost else Detour())
         elif letter.recipient in self._resting or not await self._send(parcel):
-            await self._give_up(parcel, rerouted(held.ledger, letter, self._bot.command_ids))
+            await self._give_up(parcel, rerouted(held.ledger, letter, self._runner.command_ids))
 
     async def _is_unwanted(self, parcel: Delivery, user: str) -> bool:
-        database = self._bot.database
+        database = self._runner.database
         if await recipients.has_stopped_dms(database, user):
             return True
         # No GM comes from a file, so their letters need no such check.
@@ -143,7 +143,7 @@ class OutboxWorker:
             await self._postpone(parcel, error)
         else:
             self._resting.accepted(parcel.letter.recipient)
-            await _insist(lambda: outbox.mark_sent(self._bot.database, sent))
+            await _insist(lambda: outbox.mark_sent(self._runner.database, sent))
         return True
 
     async def _postpone(self, parcel: Delivery, error: Exception) -> None:
@@ -152,19 +152,19 @@ class OutboxWorker:
         else:
             report(error, "sending a message")
         until = discord.utils.utcnow() + min(FIRST_BACK_OFF * 2 ** min(parcel.attempts, 10), LONGEST_BACK_OFF)
-        await _insist(lambda: outbox.postpone(self._bot.database, parcel, until))
+        await _insist(lambda: outbox.postpone(self._runner.database, parcel, until))
         self.alarm.set(until)
 
     async def _give_up(self, parcel: Delivery, detour: Detour) -> None:
         await _insist(lambda: self._queue(parcel.campaign, detour))
-        await _insist(lambda: outbox.settle(self._bot.database, parcel))
+        await _insist(lambda: outbox.settle(self._runner.database, parcel))
 
     async def _queue(self, campaign: int, detour: Detour) -> None:
         now = discord.utils.utcnow()
         if spell := detour.spell:
-            await outbox.prolong(self._bot.database, campaign, spell.key, now, spell.lapses_after)
+            await outbox.prolong(self._runner.database, campaign, spell.key, now, spell.lapses_after)
         if detour.letters:
-            await self._bot.campaigns.committer.write(commit_of(campaign, now, letters=detour.letters))
+            await self._runner.campaigns.committer.write(commit_of(campaign, now, letters=detour.letters))
             self.alarm.set(now)
 
 

@@ -4,12 +4,13 @@ from discord import ComponentType
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.messages.cards import Button, Call, Card, Colour
+from bot.messages.cards import Card, Colour, Reference
 from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
 from bot.messages.pages import MAX_ROWS, ROW, Page, pages
 from data.outbox import OutboxMessage
 
-STOP = Button("Stop DMs", Call("dms.stop"))
+STOP_DMS = Reference("dms.stop")
+STOP = STOP_DMS.button("Stop DMs")
 
 
 def with_stop_button(letter: OutboxMessage) -> OutboxMessage | None:

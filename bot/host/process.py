@@ -12,7 +12,6 @@ from typing import Any
 
 import discord
 
-from bot import garbage
 from bot.messages.wire import NetworkError
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
@@ -41,12 +40,6 @@ def set_up_output() -> None:
     for ours in ("bot", "data"):
         logging.getLogger(ours).setLevel(logging.INFO)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
-
-
-def tune_interpreter() -> None:
-    garbage.take_over()
-    # By default, a commit waits up to 5 ms for a busy event loop to let its thread begin, and again to finish.
-    sys.setswitchinterval(0.0002)
 
 
 def run_until_stopped(

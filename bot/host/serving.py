@@ -8,15 +8,15 @@ from functools import partial
 
 import discord
 
-from bot.client import PERMISSIONS, Bondkeeper
+from bot.client import Bondkeeper
 from bot.cog import Cog
 from bot.delivery.alarm import Alarm
 from bot.host.errors import HostError
-from bot.host.process import end_other_tasks, tune_interpreter, unless_stopped
+from bot.host.process import end_other_tasks, unless_stopped
 from bot.host.settings import TOKEN, Settings
 from bot.host.upkeep import back_up_daily
-from bot.interactions.first_response import express_for
-from bot.messages.wire import NetworkError
+from bot.interactions.first_response import bare_responder
+from bot.messages.wire import PERMISSIONS, NetworkError
 from data.database import StorageError, open_database
 
 LOGIN_SECONDS = 60
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 async def serve(settings: Settings, cogs: Sequence[type[Cog]], stopping: asyncio.Event) -> None:
     async with open_database(settings.database) as database:
         bot = Bondkeeper(database, cogs)
-        async with express_for(bot) as bot.express, bot:
+        async with bare_responder(bot) as bot.bare_responder, bot:
             bot.chores.append(Alarm(partial(back_up_daily, database)))
             greeting = asyncio.create_task(_greet(bot))
             connection = asyncio.create_task(_connect(bot, settings))
@@ -46,7 +46,6 @@ async def _connect(bot: Bondkeeper, settings: Settings) -> None:
     try:
         async with asyncio.timeout(LOGIN_SECONDS):
             await bot.login(settings.token)
-            tune_interpreter()
             limits = await bot.fetch_session_start_limits()
         if pause := crash_loop_pause(limits):
             log.warning("The bot has connected very often today, so it waits %.0f s to keep its token valid.", pause)

@@ -1,7 +1,7 @@
-"""The short way to send an interaction's first response, which is nearly all of the bot's traffic.
+"""The bare request for an interaction's first response, which is nearly all of the bot's traffic.
 
 discord.py asks Discord to send the new message back and then parses it, which doubles the cost of a reply.
-This sends the bare request. Whatever it fails to deliver goes through discord.py, with its retries and errors.
+Here discord.py still builds the payload, so both routes send the same bytes. What fails here goes through discord.py.
 """
 
 from collections.abc import AsyncIterator, Sequence
@@ -9,52 +9,54 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 import discord
+from discord import InteractionResponseType as Kind
+from discord import app_commands
+from discord.http import MultipartParameters
+from discord.webhook.async_ import interaction_message_response_params, interaction_response_params
 from msgspec import json
 from yarl import URL
 
-from bot.messages.pages import Json, Page
+from bot.messages.pages import Json
 
-_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
 
 
-class Express:
+class BareResponder:
     def __init__(self, session: aiohttp.ClientSession) -> None:
         self._session = session
 
-    async def message(
-        self, interaction: discord.Interaction, kind: discord.InteractionResponseType, page: Page, *, private: bool
-    ) -> bool:
-        """A page that has no file, as a new message or in place of the one pressed."""
-        data: Json = {"embeds": [page.embed], "components": page.rows, "allowed_mentions": {"parse": []}}
-        if page.pings:
-            data["content"], data["allowed_mentions"]["users"] = page.mentions, page.pings
-        if kind is discord.InteractionResponseType.message_update:
-            data.setdefault("content", "")  # Or the pressed message would keep its mentions.
-        elif private:
-            data["flags"] = _EPHEMERAL
-        return await self._respond(interaction, kind, data)
+    async def message(self, interaction: discord.Interaction, kind: Kind, arguments: Json) -> bool:
+        """`arguments` are those of `send_message` or `edit_message`, with no file."""
+        fields = dict(arguments)
+        if fields.pop("ephemeral", False):
+            fields["flags"] = discord.MessageFlags(ephemeral=True)
+        mentions = interaction.client.allowed_mentions
+        built = interaction_message_response_params(type=kind.value, previous_allowed_mentions=mentions, **fields)
+        return await self._respond(interaction, kind, built)
 
-    async def suggestions(self, interaction: discord.Interaction, labels: Sequence[str]) -> bool:
-        choices = [{"name": label, "value": label} for label in labels]
-        return await self._respond(
-            interaction, discord.InteractionResponseType.autocomplete_result, {"choices": choices}
-        )
+    async def suggestions(self, interaction: discord.Interaction, choices: Sequence[app_commands.Choice[str]]) -> bool:
+        kind, data = Kind.autocomplete_result, {"choices": [choice.to_dict() for choice in choices]}
+        return await self._respond(interaction, kind, interaction_response_params(kind.value, data))
 
-    async def _respond(
-        self, interaction: discord.Interaction, kind: discord.InteractionResponseType, data: Json
-    ) -> bool:
+    async def _respond(self, interaction: discord.Interaction, kind: Kind, built: MultipartParameters) -> bool:
         url = URL(f"{discord.http.Route.BASE}/interactions/{interaction.id}/{interaction.token}/callback", encoded=True)
-        body = aiohttp.BytesPayload(json.encode({"type": kind.value, "data": data}), content_type="application/json")
+        body = aiohttp.BytesPayload(json.encode(built.payload), content_type="application/json")
         try:
             async with self._session.post(url, data=body) as response:
+                if response.ok:
+                    mark_answered(interaction, kind)
                 return response.ok
         except (aiohttp.ClientError, OSError):
             return False
 
 
+def mark_answered(interaction: discord.Interaction, kind: Kind) -> None:
+    """Make `interaction.response.is_done()` true, for which discord.py has no public way."""
+    interaction.response._response_type = kind
+
+
 @asynccontextmanager
-async def express_for(client: discord.Client) -> AsyncIterator[Express]:
+async def bare_responder(client: discord.Client) -> AsyncIterator[BareResponder]:
     async with aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0),
         cookie_jar=aiohttp.DummyCookieJar(),
@@ -62,4 +64,4 @@ async def express_for(client: discord.Client) -> AsyncIterator[Express]:
         skip_auto_headers=("Accept", "Accept-Encoding"),
         timeout=_TIMEOUT,
     ) as session:
-        yield Express(session)
+        yield BareResponder(session)

@@ -1,26 +1,27 @@
-"""Discord closes a form when it is sent, so one that is refused would lose what was typed."""
+"""Keeps what was typed in a refused form, since Discord closes a form when it is sent."""
 
 from collections.abc import Mapping
 
 from bot.commands.access import Access
-from bot.commands.action import control
+from bot.commands.action import Action
 from bot.commands.context import Context
 from bot.messages.cards import Button, Form
 from rules.core.refusal import Refusal
 
-MAX_DRAFTS = 1000
+MAX_FORMS = 1000
 
 
-class Drafts:
+class RecentForms:
     """The latest forms, each for its own user. They stay in memory, so that refused words are never stored."""
 
     def __init__(self) -> None:
         self._forms: dict[tuple[str, str], Form] = {}
+        self.reopen = Action("form.reopen", Access.OPEN, self._reopen)
 
     def keep(self, user: str, key: str, form: Form) -> None:
         self._forms.pop((user, key), None)
         self._forms[user, key] = form
-        if len(self._forms) > MAX_DRAFTS:
+        if len(self._forms) > MAX_FORMS:
             del self._forms[next(iter(self._forms))]
 
     def find(self, user: str, key: str) -> Form | None:
@@ -33,11 +34,9 @@ class Drafts:
             return []
         fields = [field._replace(value=values.get(field.name, "")) for field in form.fields]
         self.keep(user, key, form._replace(fields=fields))
-        return [reopen.button("Back to the form", draft=key)]
+        return [self.reopen.button("Back to the form", draft=key)]
 
-
-@control("form.reopen", Access.OPEN)
-def reopen(ctx: Context, draft: str) -> Form:
-    if form := ctx.bot.router.drafts.find(ctx.user.id, draft):
-        return form
-    raise Refusal("I no longer have what was typed in that form. Open it again from where you began.")
+    def _reopen(self, ctx: Context, draft: str) -> Form:
+        if form := self.find(ctx.user.id, draft):
+            return form
+        raise Refusal("I no longer have what was typed in that form. Open it again from where you began.")

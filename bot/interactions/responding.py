@@ -10,8 +10,8 @@ import discord
 from discord import InteractionResponseType as Kind
 from discord import app_commands, ui
 
-from bot.interactions.first_response import Express
-from bot.messages.pages import Page
+from bot.interactions.first_response import BareResponder, mark_answered
+from bot.messages.pages import Json, Page
 from bot.messages.wire import NetworkError, cause_of, editing, sending
 from bot.runner.replies import Reply
 
@@ -29,17 +29,16 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> list[Page]:
     pressed = interaction.message
     if interaction.extras.get(_DEFERRED):
         arrived = await _repeatable(lambda: interaction.edit_original_response(**editing(first, reply.file)))
+    elif interaction.response.is_done():  # A plain command that failed after its first response.
+        arrived, rest = True, reply.pages
     elif pressed and reply.replaces and pressed.flags.ephemeral == reply.private:
-        arrived = await _at_once(interaction, Kind.message_update, reply) or await _repeatable(
-            lambda: interaction.response.edit_message(**editing(first, reply.file))
-        )
+        arrived = await _respond(interaction, Kind.message_update, lambda: editing(first, reply.file))
     elif pressed and (reply.leaves or reply.retires):
         left = editing(reply.leaves) if reply.leaves else {"view": None}
-        arrived, rest = await _repeatable(lambda: interaction.response.edit_message(**left)), reply.pages
+        arrived, rest = await _respond(interaction, Kind.message_update, lambda: left), reply.pages
     else:
-        arrived = await _at_once(interaction, Kind.channel_message, reply) or await _repeatable(
-            lambda: interaction.response.send_message(**sending(first, reply.file), ephemeral=reply.private)
-        )
+        audience = {"ephemeral": reply.private}
+        arrived = await _respond(interaction, Kind.channel_message, lambda: sending(first, reply.file) | audience)
     if not arrived:
         return reply.pages
     for number, page in enumerate(rest):
@@ -51,10 +50,11 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> list[Page]:
 
 async def suggest(interaction: discord.Interaction[Any], labels: Sequence[str]) -> None:
     """Each value is its label, since Discord's clients send either."""
-    express: Express | None = interaction.client.express
-    if not (express and await express.suggestions(interaction, labels)):
-        choices = [app_commands.Choice(name=label, value=label) for label in labels]
+    bare: BareResponder | None = interaction.client.bare_responder
+    choices = [app_commands.Choice(name=label, value=label) for label in labels]
+    if not (bare and await bare.suggestions(interaction, choices)):
         await _once(partial(interaction.response.autocomplete, choices))
+        mark_answered(interaction, Kind.autocomplete_result)  # If that failed too, there is no time for a third try.
 
 
 async def show(interaction: discord.Interaction, form: ui.Modal) -> bool:
@@ -68,11 +68,20 @@ async def defer(interaction: discord.Interaction, *, private: bool) -> bool:
     return deferred
 
 
-async def _at_once(interaction: discord.Interaction[Any], kind: Kind, reply: Reply) -> bool:
-    express: Express | None = interaction.client.express
-    if not express or reply.file:
-        return False
-    return await express.message(interaction, kind, reply.pages[0], private=reply.private)
+async def _respond(interaction: discord.Interaction[Any], kind: Kind, arguments: Callable[[], Json]) -> bool:
+    """Send the first response. The arguments are made anew for each try, because sending uses up a file."""
+    bare: BareResponder | None = interaction.client.bare_responder
+    if (
+        bare
+        and not {"file", "attachments"} & (first := arguments()).keys()
+        and await bare.message(interaction, kind, first)
+    ):
+        return True
+    response = interaction.response
+    send: Callable[..., Awaitable[object]] = (
+        response.edit_message if kind is Kind.message_update else response.send_message
+    )
+    return await _repeatable(lambda: send(**arguments()))
 
 
 async def _repeatable(request: Request) -> bool:

@@ -1,11 +1,9 @@
 """Where interactions come in, and the error boundary around all of them."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 from discord import ui
@@ -13,31 +11,29 @@ from msgspec import DecodeError
 from msgspec.structs import replace
 
 from bot.commands.access import Access, admit
-from bot.commands.action import ACTIONS, Action
+from bot.commands.action import Action
 from bot.commands.context import Context
-from bot.commands.guards import stamper
 from bot.commands.origin import Origin, origin_of
+from bot.delivery.alarm import Alarm
+from bot.delivery.brief_calls import delete_lapsed
+from bot.delivery.outbox_worker import OutboxWorker
 from bot.interactions import responding
-from bot.interactions.recent_forms import Drafts
+from bot.interactions.recent_forms import RecentForms
 from bot.messages.cards import Answer, Call, Card, Form, Later
 from bot.messages.control_ids import BRIEF, BRIEF_LIFE, NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
 from bot.messages.failures import failure_card, report
 from bot.messages.pages import pages
 from bot.messages.wire import form_values
-from bot.runner.corrections import amended
+from bot.runner.corrections import corrected
 from bot.runner.mentions import with_names
-from bot.runner.pipeline import perform
-from bot.runner.replies import Reply, fitted, view
+from bot.runner.pipeline import Runner
+from bot.runner.replies import Reply, rendered, view
 from data import memos
 from data.campaigns import OpenCampaign
 from data.commits import commit_of
 from rules.core.ledger import Ledger
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
-
-if TYPE_CHECKING:
-    from bot.client import Bondkeeper
-
 
 IN_USE_EVERY = timedelta(hours=1)
 ANSWERED = "That has been answered already, so this press did nothing."
@@ -52,10 +48,13 @@ class Press(NamedTuple):
 
 
 class Router:
-    def __init__(self, bot: Bondkeeper) -> None:
-        self._bot = bot
-        self.drafts = Drafts()
+    def __init__(self, runner: Runner, outbox_worker: OutboxWorker) -> None:
+        self._runner, self._outbox_worker = runner, outbox_worker
+        self._campaigns, self._registry = runner.campaigns, runner.registry
+        self._forms = RecentForms()
+        self._registry.add(self._forms.reopen)
         self._in_use: dict[int, datetime] = {}
+        self.brief_calls = Alarm(partial(delete_lapsed, runner.database))
 
     async def command(self, interaction: discord.Interaction, call: Call) -> None:
         await self._answer(origin_of(interaction), call)
@@ -71,12 +70,12 @@ class Router:
             await self._answer(origin, call, press)
 
     async def suggest(self, interaction: discord.Interaction, call: Call, focused: str) -> Sequence[str]:
-        origin, action = origin_of(interaction), ACTIONS[call.action]
+        origin, action = origin_of(interaction), self._registry.actions[call.action]
         self._note_use(interaction)
         try:
             campaign = self._campaign_for(origin, action)
-            held = await self._bot.campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
-            ctx = Context(self._bot, held, call, origin)
+            held = await self._campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
+            ctx = Context(self._runner, held, call, origin)
             admit(ctx, action.access)
             _name_mentions(ctx)
             labels = action.parameters[focused].option.suggest(ctx, tidy(str(ctx.call.options[focused])))
@@ -97,13 +96,13 @@ class Router:
     ) -> None:
         ids = ControlIds(campaign, brief=True)
         if ledger:
-            ids.stamp = stamper(self._bot.guards, ledger)
+            ids.stamp = partial(self._registry.stamp, ledger)
         card = failure_card(error, doing)
         if interaction.type is discord.InteractionType.modal_submit:
             data: Any = interaction.data
             user, key = str(interaction.user.id), str(interaction.id)
-            card.controls = [*card.controls, *self.drafts.way_back(user, data["custom_id"], key, form_values(data))]
-        reply = Reply(pages(card, ids, self._bot.command_ids))
+            card.controls = [*card.controls, *self._forms.way_back(user, data["custom_id"], key, form_values(data))]
+        reply = Reply(pages(card, ids, self._runner.command_ids))
         await self._keep(ids)
         await responding.deliver(interaction, reply)
 
@@ -112,10 +111,10 @@ class Router:
         guild, now = interaction.guild_id, discord.utils.utcnow()
         if guild and (guild not in self._in_use or abs(now - self._in_use[guild]) >= IN_USE_EVERY):
             self._in_use[guild] = now
-            self._bot.dispatch("guild_in_use", guild)
+            interaction.client.dispatch("guild_in_use", guild)
 
     def _campaign_for(self, origin: Origin, action: Action) -> int:
-        found = None if action.access is Access.FOUNDER else self._bot.campaigns.at(origin.places)
+        found = None if action.access is Access.FOUNDER else self._campaigns.at(origin.places)
         return found or NO_CAMPAIGN
 
     async def _decoded(self, interaction: discord.Interaction) -> tuple[Press, Call]:
@@ -123,9 +122,9 @@ class Router:
         try:
             campaign, stamp, body = split_id((data.get("values") or [data["custom_id"]])[0])
             if body.startswith(STORED):
-                body = await memos.long_call(self._bot.database, campaign, body) or ""
+                body = await memos.long_call(self._runner.database, campaign, body) or ""
             call = read_call(body)
-            action = ACTIONS[call.action]
+            action = self._registry.actions[call.action]
         except (ValueError, KeyError, DecodeError):
             raise Refusal("That button is too old to use. Run its command again.") from None
         press = Press(campaign, call, stamp)
@@ -137,7 +136,7 @@ class Router:
         return press, call
 
     async def _answer(self, origin: Origin, call: Call, press: Press | None = None) -> None:
-        interaction, action = origin.interaction, ACTIONS[call.action]
+        interaction, action = origin.interaction, self._registry.actions[call.action]
         self._note_use(interaction)
         named = press.campaign if press and action.access is not Access.FOUNDER else NO_CAMPAIGN
         campaign = named or self._campaign_for(origin, action)
@@ -145,21 +144,23 @@ class Router:
         ids = ControlIds(interaction.id if action.access is Access.FOUNDER else campaign)
         ledger = None
         try:
-            async with self._bot.campaigns.hold(campaign or interaction.id) as held:
+            async with self._campaigns.hold(campaign or interaction.id) as held:
                 if str(interaction.id) in held.interactions:  # Discord may deliver an event twice.
                     return
                 held.interactions.append(str(interaction.id))
-                ctx, ledger = Context(self._bot, held, call, origin), held.ledger
+                ctx, ledger = Context(self._runner, held, call, origin), held.ledger
                 admit(ctx, action.access, by_control=bool(named))
                 _name_mentions(ctx)
-                handler: Callable[[Context], Answer | Awaitable[Answer]] = amended if call.amends else action.run
-                if press and press.stamp and (guard := self._bot.guards.get(call.action)):
+                handler: Callable[[Context], Answer | Awaitable[Answer]] = (
+                    partial(corrected, action) if call.amends else action.run
+                )
+                if press and press.stamp and (guard := self._registry.guards.get(call.action)):
                     handler = partial(guard.if_unmoved, press.call, press.stamp, handler)
                 if press and (question := _question_answered_by(press, interaction)):
                     ctx.request = str(question.id)
                     if ctx.request in held.interactions:
                         raise Refusal(ANSWERED)
-                result = await perform(held, ctx, ids, handler, partial(self._fitted, ctx, ids))
+                result = await self._runner.perform(held, ctx, ids, handler, partial(self._rendered, ctx, action, ids))
                 if ctx.request and ctx.request not in held.interactions and _is_answered(ctx, result):
                     held.interactions.append(ctx.request)
         except Exception as error:
@@ -170,26 +171,26 @@ class Router:
         elif isinstance(result, Later):
             await self._answer_later(ctx, result, ids)
         elif (missed := await responding.deliver(interaction, result)) and ctx.events and ids.campaign:
-            await self._bot.outbox_worker.redirect(ctx, result._replace(pages=missed))
+            await self._outbox_worker.redirect(ctx, result._replace(pages=missed))
 
-    def _fitted(self, ctx: Context, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
+    def _rendered(self, ctx: Context, action: Action, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
         ids.brief = isinstance(answer, Form) or (isinstance(answer, Card) and answer.private and not ids.campaign)
         if isinstance(answer, Form):
-            self.drafts.keep(ctx.user.id, ids.of(answer.call), answer)
-        result = fitted(ctx, ids, answer)
+            self._forms.keep(ctx.user.id, ids.of(answer.call), answer)
+        result = rendered(ctx, action, ids, self._runner.command_ids, answer)
         self._watch_brief_calls(ids)
         return result
 
     def _watch_brief_calls(self, ids: ControlIds) -> None:
         if any(key.startswith(BRIEF) for key in ids.long_calls):
-            self._bot.brief_calls.set(discord.utils.utcnow() + BRIEF_LIFE)
+            self.brief_calls.set(discord.utils.utcnow() + BRIEF_LIFE)
 
     async def _answer_later(self, ctx: Context, later: Later, ids: ControlIds) -> None:
         interaction = ctx.origin.interaction
         if not await responding.defer(interaction, private=not ctx.call.shared):
             return
         try:
-            reply = view(ctx, await later.work(), ids)
+            reply = view(ctx, await later.work(), ids, self._runner.command_ids)
         except Exception as error:
             await self.refuse(interaction, error, ctx.call.action, ids.campaign)
         else:
@@ -202,7 +203,7 @@ class Router:
             self._watch_brief_calls(ids)
             commit = commit_of(ids.campaign, discord.utils.utcnow(), long_calls=ids.long_calls)
             try:
-                await self._bot.campaigns.committer.write(commit)
+                await self._campaigns.committer.write(commit)
             except Exception as error:  # The words of the reply matter more than its buttons.
                 report(error, "storing a button")
 

@@ -1,108 +1,133 @@
-"""Actions as slash commands.
+"""Actions as ordinary discord.py slash commands.
 
-discord.py's tree describes them to Discord. Their options are read by the action itself, under the campaign's lock.
+discord.py describes each option and hands over its raw value. The action reads it later, under the campaign's lock.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+import inspect
+from typing import Annotated, Any
 
 import discord
-from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
-from bot.commands.action import ACTIONS, Action, Group, Parameter
+from bot.commands.action import Action
+from bot.commands.parameters import Parameter
 from bot.interactions import responding
+from bot.interactions.router import Router
 from bot.messages.cards import Call
-from bot.messages.pages import Json
 from rules.core.refusal import Refusal
 
-if TYPE_CHECKING:
-    from bot.client import Bondkeeper
+Tree = app_commands.CommandTree[Any]
 
-_SUBCOMMAND = Kind.subcommand.value
-_SENT_AS_IDS = {kind.value for kind in (Kind.user, Kind.channel, Kind.attachment)}
+CHANGED = "That command has just changed. Reload Discord and try again."
 
 
-class _Command(app_commands.Command[Any, ..., None]):
-    def __init__(self, action: Action) -> None:
-        super().__init__(name=action.name.rpartition(" ")[2], description=action.description, callback=_answer)
-        self.action = action
+class _Described(app_commands.Transformer):
+    """Tells discord.py what one of our options is."""
 
-    def to_dict(self, tree: app_commands.CommandTree[Any]) -> Json:
-        # Discord wants required options first. Implied ones go last, where they are out of the way.
-        ordered = sorted(self.action.parameters.values(), key=lambda each: (not each.required, each.option.implied))
-        return super().to_dict(tree) | {"options": [_described(each) for each in ordered]}
+    def __init__(self, parameter: Parameter) -> None:
+        self._option, self._wanted = parameter.option, parameter.wanted
 
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return self._option.kind
 
-def _described(parameter: Parameter) -> Json:
-    option = parameter.option
-    low, high = ("min_length", "max_length") if option.kind is Kind.string else ("min_value", "max_value")
-    described = {
-        "type": option.kind.value,
-        "name": parameter.name,
-        "description": option.description,
-        "required": parameter.required,
-        "autocomplete": option.suggests or None,
-        "choices": [{"name": each, "value": each} for each in option.choices(parameter.wanted)] or None,
-        "channel_types": [each.value for each in option.channel_types] or None,
-        low: option.low,
-        high: option.high,
-    }
-    return {key: value for key, value in described.items() if value is not None}
+    @property
+    def min_value(self) -> int | None:
+        return self._option.low
 
+    @property
+    def max_value(self) -> int | None:
+        return self._option.high
 
-def slash_command(declared: Action | Group) -> _Command | app_commands.Group:
-    if isinstance(declared, Action):
-        return _Command(declared)
-    group = app_commands.Group(name=declared.name, description=declared.description)
-    for action in declared.actions:
-        group.add_command(_Command(action))
-    return group
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return list(self._option.channel_types)
+
+    @property
+    def choices(self) -> list[app_commands.Choice[int | float | str]] | None:
+        return [app_commands.Choice(name=each, value=each) for each in self._option.choices(self._wanted)] or None
+
+    def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
+        return self._option.carry(value)
 
 
-class Tree(app_commands.CommandTree["Bondkeeper"]):
-    async def interaction_check(self, interaction: discord.Interaction[Bondkeeper], /) -> bool:
-        """Answers every action here, and so spares discord.py converting options that nothing would read."""
-        self.client.begin_answer()
-        if _invoked(interaction)[0] not in ACTIONS:  # The demo has a plain command of its own.
-            return True
-        await _answer(interaction)
-        return False
-
-    async def on_error(self, interaction: discord.Interaction[Bondkeeper], _: app_commands.AppCommandError, /) -> None:
-        """Only a command that Discord still offers, and the bot no longer has, comes here."""
-        await _refuse_stale(interaction)
+def add_command(tree: Tree, action: Action, router: Router) -> None:
+    command = _command(action, router)
+    if not action.group:
+        tree.add_command(command)
+        return
+    group = tree.get_command(action.group.name)
+    if not isinstance(group, app_commands.Group):
+        tree.add_command(group := app_commands.Group(name=action.group.name, description=action.group.description))
+    group.add_command(command)
 
 
-def _invoked(interaction: discord.Interaction[Any]) -> tuple[str, list[Json]]:
-    node: Any = interaction.data
-    name = node["name"]
-    while (options := node.get("options", [])) and options[0]["type"] == _SUBCOMMAND:
-        node = options[0]
-        name += f" {node['name']}"
-    return name, options
+def remove_command(tree: Tree, action: Action) -> None:
+    top, _, subcommand = action.name.partition(" ")
+    if isinstance(group := tree.get_command(top), app_commands.Group):
+        group.remove_command(subcommand)
+        if group.commands:
+            return
+    tree.remove_command(top)
 
 
-async def _answer(interaction: discord.Interaction[Any]) -> None:
-    router, (name, options) = interaction.client.router, _invoked(interaction)
-    action = ACTIONS[name]
-    values = {option["name"]: option["value"] for option in options}
-    if not values.keys() <= action.parameters.keys():
-        await _refuse_stale(interaction)
-    elif interaction.type is discord.InteractionType.autocomplete:
-        focused = next(option["name"] for option in options if option.get("focused"))
-        labels = await router.suggest(interaction, Call(name, values), focused)
-        await responding.suggest(interaction, labels)
+async def answer_error(router: Router, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+    """The tree's error handler. An action answers its own errors, so these are stale or plain discord.py commands."""
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        await _refuse_changed(router, interaction)
+    elif isinstance(error, app_commands.CheckFailure):
+        await router.refuse(interaction, Refusal("You can't use that command here."), "a check")
     else:
-        for each in (option["name"] for option in options if option["type"] in _SENT_AS_IDS):
-            values[each] = action.parameters[each].option.carry(interaction.namespace[each])
-        await router.command(interaction, Call(name, values))
+        await router.refuse(interaction, error, interaction.command.qualified_name if interaction.command else "")
 
 
-async def _refuse_stale(interaction: discord.Interaction[Any]) -> None:
+def _command(action: Action, router: Router) -> app_commands.Command[Any, ..., None]:
+    async def invoke(interaction: discord.Interaction, **values: object) -> None:
+        given = vars(interaction.namespace).keys()
+        if given <= values.keys():
+            await router.command(interaction, Call(action.name, {name: values[name] for name in given}))
+        else:  # discord.py would drop the unknown option without a word.
+            await _refuse_changed(router, interaction)
+
+    callback: Any = invoke
+    callback.__signature__ = _signature(action)
+    descriptions = {name: parameter.option.description for name, parameter in action.parameters.items()}
+    command: app_commands.Command[Any, ..., None] = app_commands.Command(
+        name=action.name.rpartition(" ")[2],
+        description=action.description,
+        callback=app_commands.describe(**descriptions)(callback),
+    )
+    for name, parameter in action.parameters.items():
+        if parameter.option.suggests:
+            command.autocomplete(name)(_autocomplete(action, name, router))
+    return command
+
+
+def _signature(action: Action) -> inspect.Signature:
+    """The signature from which discord.py reads the options. Implied ones go last, where they are out of the way."""
+    options = [
+        inspect.Parameter(
+            each.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=inspect.Parameter.empty if each.required else None,
+            annotation=Annotated[object, _Described(each)],
+        )
+        for each in sorted(action.parameters.values(), key=lambda each: each.option.implied)
+    ]
+    return inspect.Signature([inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD), *options])
+
+
+def _autocomplete(action: Action, focused: str, router: Router) -> Any:
+    async def suggest(interaction: discord.Interaction, _: str) -> list[app_commands.Choice[str]]:
+        labels = await router.suggest(interaction, Call(action.name, vars(interaction.namespace)), focused)
+        await responding.suggest(interaction, labels)
+        return []  # discord.py sends nothing more once an interaction is answered.
+
+    return suggest
+
+
+async def _refuse_changed(router: Router, interaction: discord.Interaction) -> None:
     if interaction.type is discord.InteractionType.autocomplete:
         await responding.suggest(interaction, ())
     else:
-        stale = Refusal("That command has just changed. Reload Discord and try again.")
-        await interaction.client.router.refuse(interaction, stale, "a command")
+        await router.refuse(interaction, Refusal(CHANGED), "a command")

@@ -12,7 +12,12 @@ from data.database import Database
 
 async def sync_commands(tree: app_commands.CommandTree[Any], database: Database) -> dict[str, str]:
     """Returns the id that makes each command clickable, by its full name."""
-    payload = json.encode([tree.client.application_id, [command.to_dict(tree) for command in tree.get_commands()]])
+    translator = tree.translator
+    described = [
+        await command.get_translated_payload(tree, translator) if translator else command.to_dict(tree)
+        for command in tree.get_commands()
+    ]
+    payload = json.encode([tree.client.application_id, described])
     digest = sha256(payload).hexdigest()
     known, ids = json.decode(await memos.recall(database, "commands") or '["", {}]', type=tuple[str, dict[str, str]])
     if known != digest:

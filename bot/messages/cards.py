@@ -54,6 +54,25 @@ class Button(NamedTuple):
         return self._replace(call=replace(self.call, once=True))
 
 
+class Reference:
+    """An action's name and options, from which its calls and buttons are made.
+
+    Every `Action` is one. Make one by hand only where importing the action would make a cycle. A test checks each.
+    """
+
+    def __init__(self, name: str, *options: str) -> None:
+        self.name = name  # Buttons already in Discord carry this, so it does not change.
+        self.options = frozenset(options)
+
+    def call(self, **options: object) -> Call:
+        assert options.keys() <= self.options, f"{self.name} does not take all of {list(options)}"
+        return Call(self.name, {name: value for name, value in options.items() if value is not None})
+
+    def button(self, label: str, /, **options: object) -> Button:
+        """Name options take ids. If a required option is left out, the button opens a form for it."""
+        return Button(label, self.call(**options))
+
+
 class Menu(NamedTuple):
     """Many buttons in a drop-down."""
 

@@ -1,5 +1,6 @@
 """A control's id: the campaign that it belongs to, a stamp of the value that it acts on, and the call that it makes."""
 
+import re
 from collections.abc import Callable
 from datetime import timedelta
 from hashlib import blake2b
@@ -16,6 +17,7 @@ STORED = "~"  # Starts the key of a call that is too long for an id.
 BRIEF = "~~"  # The same, for words that were typed but never became part of a campaign.
 BRIEF_LIFE = timedelta(hours=1)
 
+_OURS = re.compile(r"[0-9a-f]+(\.[0-9a-f]+)?:(\[|~|menu )")
 _encode = json.Encoder().encode
 _decoder = json.Decoder(Call)
 
@@ -48,6 +50,11 @@ class ControlId(NamedTuple):
     campaign: int
     stamp: str
     body: str  # A call, or the key of a stored one.
+
+
+def is_ours(custom_id: str) -> bool:
+    """Whether an id is one of these, and not one of an ordinary discord.py view."""
+    return bool(_OURS.match(custom_id))
 
 
 def split_id(custom_id: str) -> ControlId:

@@ -4,6 +4,8 @@ import logging
 import secrets
 import traceback
 
+from discord.app_commands import CommandInvokeError
+
 from bot.messages.cards import Card, Colour, RefusalWithButtons, Stale
 from bot.messages.text import bold, escape_around_commands
 from data.database import StorageError
@@ -29,6 +31,10 @@ def failure_card(error: Exception, doing: str) -> Card:
     if isinstance(error, Refusal):
         controls = error.controls if isinstance(error, RefusalWithButtons) else ()
         return Card(lines=[escape_around_commands(str(error))], controls=controls, colour=Colour.QUIET)
+    if isinstance(error, CommandInvokeError):  # A plain discord.py command, which may have done part of its work.
+        return Card(
+            lines=[f"Something went wrong on my side: fault `{report(error.original, doing)}`."], colour=Colour.BAD
+        )
     cause = "I couldn't reach my database" if isinstance(error, StorageError) else "Something went wrong on my side"
     words = (
         f"{cause}, so nothing was changed. If it happens again, tell whoever hosts me: fault `{report(error, doing)}`."

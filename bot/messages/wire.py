@@ -12,6 +12,9 @@ from bot.messages.control_ids import ControlIds
 from bot.messages.pages import Json, Page
 from bot.messages.text import shorten
 
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
 MAX_FORM_LABEL = 45
 MAX_HINT = 100
 NetworkError = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
@@ -46,11 +49,10 @@ def cause_of(error: BaseException) -> str:
 
 def sending(page: Page, file: File | None = None) -> Json:
     """Keyword arguments for any of discord.py's ways to send."""
-    arguments: Json = {"embed": _Embed(page.embed)}
+    arguments: Json = {"content": page.mentions or None, "embed": _Embed(page.embed)}
     if page.rows:
         arguments["view"] = _Rows(page.rows)
     if page.pings:
-        arguments["content"] = page.mentions
         arguments["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(user) for user in page.pings])
     if file:
         arguments["file"] = discord.File(BytesIO(file.content), file.name, description=file.alt_text or None)
@@ -59,7 +61,7 @@ def sending(page: Page, file: File | None = None) -> Json:
 
 def editing(page: Page, file: File | None = None) -> Json:
     """Keyword arguments for any of discord.py's ways to edit."""
-    arguments = {"view": None, "content": None} | sending(page, file)
+    arguments = {"view": None} | sending(page, file)
     if file:
         arguments["attachments"] = [arguments.pop("file")]
     return arguments

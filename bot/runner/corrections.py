@@ -1,11 +1,10 @@
 """Takes back an action that created an NPC by a slip, and does it over with the name that was meant."""
 
 from collections.abc import Awaitable, Iterable
-from inspect import iscoroutinefunction
 
 from msgspec.structs import replace
 
-from bot.commands.action import ACTIONS
+from bot.commands.action import Action
 from bot.commands.context import Context
 from bot.messages.cards import Answer, Button, Call, Card, Control, Form, Menu, RefusalWithButtons
 from bot.runner.undo import recent, take_back, undoer
@@ -16,21 +15,21 @@ from rules.maintenance.undoing import UNDO, JournalEntry
 TOO_LATE = "That name has been used since, or it is too late to correct. A GM can join the two with `/npc merge`."
 
 
-async def amended(ctx: Context) -> Answer:
+async def corrected(action: Action, ctx: Context) -> Answer:
     """Run an action in place of a slip. If it asks or refuses, the slip stays, and its buttons carry on correcting."""
     if ctx.call.action == UNDO:
-        return await _only_undone(ctx)
+        return await _only_undone(action, ctx)
     slip, entries = await find_slip(ctx)
     try:
         await take_back(ctx, slip, entries)
     except Refusal:
         raise Refusal(TOO_LATE) from None
     try:
-        answer = ACTIONS[ctx.call.action].run(ctx)
+        answer = action.run(ctx)
+        answer = await answer if isinstance(answer, Awaitable) else answer
     except Refusal as refusal:
         offered = refusal.controls if isinstance(refusal, RefusalWithButtons) else ()
         raise RefusalWithButtons(str(refusal), *_ways_on(ctx, offered)) from None
-    assert not isinstance(answer, Awaitable), "its changes are already staged"
     return answer if ctx.events else _unfinished(ctx, answer)
 
 
@@ -45,9 +44,9 @@ async def find_slip(ctx: Context) -> tuple[JournalEntry, list[JournalEntry]]:
     return entries[-1], entries
 
 
-async def _only_undone(ctx: Context) -> Answer:
+async def _only_undone(undo: Action, ctx: Context) -> Answer:
     """/undo finds the slip and takes it back by itself."""
-    answer = ACTIONS[UNDO].run(ctx)
+    answer = undo.run(ctx)
     assert isinstance(answer, Awaitable)
     try:
         return await answer
@@ -81,7 +80,4 @@ def _carrying(ctx: Context, controls: Iterable[Control]) -> list[Control]:
 
 
 def _carried(ctx: Context, button: Button) -> Button:
-    # An action that awaits, such as /history, cannot run once the slip's undoing is staged.
-    if button.call.action != UNDO and iscoroutinefunction(ACTIONS[button.call.action].handler):
-        return button
     return button._replace(call=replace(button.call, amends=ctx.call.amends))

@@ -1,73 +1,98 @@
 """The one path: run a handler under the campaign's lock, then commit all that it did, or none of it."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
+from functools import partial
 from inspect import isawaitable
-from typing import TYPE_CHECKING, TypeVar
+from random import Random
+from typing import TypeVar
 
+import discord
+from discord.ext import commands
 from msgspec import Raw, json
 
-from bot.commands.action import TIMERS
+from bot.commands.access import Access
 from bot.commands.context import Context
-from bot.commands.guards import stamper
-from bot.messages.cards import Call
+from bot.commands.registry import Registry
 from bot.messages.control_ids import ControlIds
 from bot.messages.pages import pages
-from data.campaigns import OpenCampaign
+from bot.messages.wire import PERMISSIONS
+from data.campaigns import Campaigns, OpenCampaign
 from data.commits import commit_of
 from data.outbox import OutboxMessage
 from rules.core.journal import Entry
 from rules.core.records import Record
-from rules.table.campaign import Archived, Campaign
-
-if TYPE_CHECKING:
-    from bot.client import Bondkeeper
+from rules.table.campaign import Campaign
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 
-async def perform(
-    held: OpenCampaign,
-    ctx: Context,
-    ids: ControlIds,
-    handler: Callable[[Context], T | Awaitable[T]],
-    fit: Callable[[T], U],
-) -> U:
-    """The caller holds the lock. `fit` renders the answer before the commit, so a fault in it changes nothing."""
-    ids.stamp = stamper(ctx.bot.guards, ctx.draft)
-    try:
+class Runner:
+    def __init__(self, client: commands.AutoShardedBot, campaigns: Campaigns, chance: Random) -> None:
+        self._client, self.campaigns, self.chance, self.cogs = client, campaigns, chance, client.cogs
+        self.database = campaigns.database
+        self.registry = Registry()
+        self.command_ids: dict[str, str] = {}  # They make a command's name clickable.
+        self.after_commit: list[Callable[[Context], None]] = []
+
+    async def perform(
+        self,
+        held: OpenCampaign,
+        ctx: Context,
+        ids: ControlIds,
+        handler: Callable[[Context], T | Awaitable[T]],
+        render: Callable[[T], U],
+    ) -> U:
+        """Run, render and commit. The caller holds the lock. Rendering comes first, so its faults change nothing."""
+        ids.stamp = partial(self.registry.stamp, ctx.draft)
         answer = handler(ctx)
         if isawaitable(answer):
             answer = await answer
-        _react(ctx)
-        fitted = fit(answer)
+        self._react(ctx)
+        rendered = render(answer)
         stored = ctx.draft.find(Campaign) is not None
         entry = _entry(ctx) if stored and (ctx.events or ctx.draft.changes) else None
-        letters = _letters(ctx, ids) if stored and ctx.outgoing else []
-    finally:
-        ctx.unstage()
-    if entry or letters or ids.long_calls:
-        changes = list(ctx.draft.changes.values())
-        commit = commit_of(held.id, ctx.now, changes, entry, letters, ids.long_calls)
-        await ctx.campaigns.save(held, commit, changes)
-        held.last_entry += bool(entry)
-        ids.long_calls.clear()
-        _wake(ctx, letters)
-    return fitted
+        messages = self._outbox_messages(ctx, ids) if stored and ctx.outgoing else []
+        if entry or messages or ids.long_calls:
+            changes = list(ctx.draft.changes.values())
+            commit = commit_of(held.id, ctx.now, changes, entry, messages, ids.long_calls)
+            await self.campaigns.save(held, commit, changes)
+            held.last_entry = entry.number if entry else held.last_entry
+            ids.long_calls.clear()
+            for listener in self.after_commit:
+                listener(ctx)
+        return rendered
 
+    async def commit(self, held: OpenCampaign, ctx: Context, step: Callable[[Context], object]) -> None:
+        """Take the path with nobody to answer."""
+        await self.perform(held, ctx, ControlIds(held.id), step, lambda _: None)
 
-async def unprompted(bot: Bondkeeper, held: OpenCampaign, name: str, work: Callable[[Context], object]) -> None:
-    """Take the path with nobody to answer. The caller holds the lock."""
-    await perform(held, Context(bot, held, Call(name)), ControlIds(held.id), work, lambda _: None)
+    def find_server(self, guild: str) -> discord.Guild | None:
+        return self._client.get_guild(int(guild))
 
+    def invite_link(self, guild: str) -> str:
+        assert self._client.application_id
+        return discord.utils.oauth_url(
+            self._client.application_id, permissions=PERMISSIONS, guild=discord.Object(guild)
+        )
 
-def _react(ctx: Context) -> None:
-    kinds = {kind for kind, _ in ctx.draft.changes}
-    for cog in ctx.bot.watchers:
-        if not kinds.isdisjoint(cog.watches):
-            cog.react(ctx)
+    def is_founding(self, action: str) -> bool:
+        found = self.registry.actions.get(action)
+        return bool(found and found.access is Access.FOUNDER)
+
+    def _react(self, ctx: Context) -> None:
+        kinds = set() if ctx.is_import else {kind for kind, _ in ctx.draft.changes}
+        for watcher in self.registry.watchers:
+            if not kinds.isdisjoint(watcher.kinds):
+                watcher.react(ctx)
+
+    def _outbox_messages(self, ctx: Context, ids: ControlIds) -> list[OutboxMessage]:
+        unique = f"{ctx.number} {ctx.now.timestamp()}"
+        return [
+            OutboxMessage(recipient, f"{key or f'{unique} {index}'} {number}", Raw(json.encode(page)), for_gms, closed)
+            for index, (recipient, card, key, for_gms, closed) in enumerate(ctx.outgoing)
+            for number, page in enumerate(pages(card, ids, self.command_ids))
+        ]
 
 
 def _entry(ctx: Context) -> Entry[Record]:
@@ -78,30 +103,10 @@ def _entry(ctx: Context) -> Entry[Record]:
         session=ctx.session.number,
         action=ctx.call.action,
         events=tuple(ctx.events),
-        changes=tuple(ctx.draft.changes.values()),
+        changes=() if ctx.is_import else tuple(ctx.draft.changes.values()),
         actor=ctx.actor,
-        by_gm=ctx.is_gm,
+        by_gm=ctx.is_gm or ctx.is_import,
         interaction=ctx.request,
         personal=ctx.personal,
         undoes=ctx.undoes,
     )
-
-
-def _letters(ctx: Context, ids: ControlIds) -> list[OutboxMessage]:
-    unique = f"{ctx.number} {ctx.now.timestamp()}"
-    return [
-        OutboxMessage(recipient, f"{key or f'{unique} {index}'} {number}", Raw(json.encode(page)), for_gms, if_closed)
-        for index, (recipient, card, key, for_gms, if_closed) in enumerate(ctx.outgoing)
-        for number, page in enumerate(pages(card, ids, ctx.bot.command_ids))
-    ]
-
-
-def _wake(ctx: Context, letters: list[OutboxMessage]) -> None:
-    if letters:
-        ctx.bot.outbox_worker.alarm.set(ctx.now)
-    timed = (change.after for (kind, _), change in ctx.draft.changes.items() if kind in TIMERS)
-    dues = [due for record in timed if record and (due := record.due)]
-    if (Archived, ()) in ctx.draft.changes:
-        dues.append(ctx.now)
-    if dues:
-        ctx.bot.timers.alarm.set(min(dues))

@@ -1,12 +1,13 @@
 """Turns a handler's answer into a reply: who sees it, and what every card gains."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
 from discord import ui
 
-from bot.commands.action import ACTIONS
+from bot.commands.action import Action
 from bot.commands.context import Context
 from bot.commands.lookup import KnownOrNew
 from bot.messages.cards import Answer, Button, Card, File, Form, Later
@@ -27,17 +28,19 @@ class Reply(NamedTuple):
     leaves: Page | None = None  # What that message becomes.
 
 
-def fitted(ctx: Context, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
+def rendered(
+    ctx: Context, action: Action, ids: ControlIds, command_ids: Mapping[str, str], answer: Answer
+) -> Reply | ui.Modal | Later:
     if isinstance(answer, Card):
-        reply = _result(ctx, answer, ids) if ctx.events else view(ctx, answer, ids)
-        return reply._replace(leaves=pages(answer.leaves, ids, ctx.bot.command_ids)[0]) if answer.leaves else reply
+        reply = _result(ctx, action, answer, ids, command_ids) if ctx.events else view(ctx, answer, ids, command_ids)
+        return reply._replace(leaves=pages(answer.leaves, ids, command_ids)[0]) if answer.leaves else reply
     assert not ctx.draft.changes, f"{ctx.call.action} changed something before its answer was ready"
     return modal(answer, ids) if isinstance(answer, Form) else answer
 
 
-def view(ctx: Context, card: Card, ids: ControlIds) -> Reply:
+def view(ctx: Context, card: Card, ids: ControlIds, command_ids: Mapping[str, str]) -> Reply:
     """One page of something that changed nothing."""
-    every = texts(card.lines, ctx.bot.command_ids, LINES_PER_PAGE)
+    every = texts(card.lines, command_ids, LINES_PER_PAGE)
     number = min(ctx.call.page or 0, len(every) - 1)
     shareable = card.shareable and not ctx.secret
     shared = shareable and ctx.call.shared
@@ -51,9 +54,9 @@ def view(ctx: Context, card: Card, ids: ControlIds) -> Reply:
     return Reply([page(card, every[number], controls, ids)], not shared, card.replaces or turned, file=card.file)
 
 
-def _result(ctx: Context, card: Card, ids: ControlIds) -> Reply:
+def _result(ctx: Context, action: Action, card: Card, ids: ControlIds, command_ids: Mapping[str, str]) -> Reply:
     if ctx.newcomers or ctx.draft.throws or ctx.acting_for:
-        card = _annotated(ctx, card)
+        card = _annotated(ctx, action, card)
     private = card.private or ctx.secret
     # A DM or the report channel. A campaign's first entry comes before it has any channel.
     from_afar = ctx.number > 1 and not ctx.at_table
@@ -61,14 +64,14 @@ def _result(ctx: Context, card: Card, ids: ControlIds) -> Reply:
         ctx.post(card)
         private = True
     replaces = card.replaces or bool(ctx.call.amends)  # A corrected slip leaves no post behind.
-    return Reply(pages(card, ids, ctx.bot.command_ids), private, replaces, ctx.call.once, card.file)
+    return Reply(pages(card, ids, command_ids), private, replaces, ctx.call.once, card.file)
 
 
-def _annotated(ctx: Context, card: Card) -> Card:
+def _annotated(ctx: Context, action: Action, card: Card) -> Card:
     lines, controls = list(card.lines), list(card.controls)
     for name, npc in ctx.newcomers.items():
         lines.append(f"🆕 {bold(npc.name)} is new to the cast.")
-        option = ACTIONS[ctx.call.action].parameters[name].option
+        option = action.parameters[name].option
         # Doing an action over would be a free reroll of the bot's dice.
         if isinstance(option, KnownOrNew) and all(throw.typed for throw in ctx.draft.throws):
             controls += option.second_thoughts(ctx, name)

@@ -6,8 +6,6 @@ from functools import partial
 
 import discord
 
-from bot.commands.access import Access
-from bot.commands.action import ACTIONS
 from bot.commands.context import Context
 from bot.messages.chronicle import summary
 from bot.messages.text import shorten
@@ -34,9 +32,9 @@ async def recent(ctx: Context, until: Callable[[JournalEntry], bool]) -> list[Jo
 
 
 async def take_back(ctx: Context, entry: JournalEntry, entries_read: Sequence[JournalEntry]) -> Undoing:
-    """Stage the undoing of one of the entries that `recent` gave. Do any other awaiting first."""
+    """Stage the undoing of one of the entries that `recent` gave."""
     later = [each for each in reversed(entries_read) if each.number > entry.number and each.changes]
-    if is_founding(entry):
+    if ctx.is_founding(entry.action):
         raise Refusal(NO_UNFOUNDING)
     check_rights(ctx.draft, undoer(ctx), entry, later, shorten(described(ctx, entry), MAX_QUOTED))
     entries = [entry]
@@ -64,11 +62,6 @@ def undoer(ctx: Context) -> Undoer:
 def described(ctx: Context, entry: JournalEntry) -> str:
     """An entry in plain text, or nothing if this user may not know of it."""
     return summary(ctx.draft, entry, ctx.user.id, secrets=ctx.is_gm)
-
-
-def is_founding(entry: JournalEntry) -> bool:
-    """Whether an entry started, imported or restored the campaign."""
-    return entry.action in ACTIONS and ACTIONS[entry.action].access is Access.FOUNDER
 
 
 def _naming(ctx: Context, entry: JournalEntry, later: JournalEntry | None) -> str:

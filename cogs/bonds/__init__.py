@@ -1,18 +1,25 @@
 """Five-slot bonds."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
-from cogs.bonds import changing, coercion, declaring, turns, using  # noqa: F401  (Each adds to /bond.)
+from cogs.bonds import changing
+from cogs.bonds import coercion as coercion
+from cogs.bonds import declaring as declaring
+from cogs.bonds import turns as turns
+from cogs.bonds import using as using
 from cogs.bonds.cards import objective_line, request_line, whose
 from cogs.bonds.guards import GUARDS
 from cogs.bonds.listing import held_by
-from cogs.bonds.meters import form_button, meter, meters_of
-from cogs.bonds.objectives import milestone, objective
-from cogs.bonds.options import bond
+from cogs.bonds.meters import form_button, meters_of
+from cogs.bonds.meters import meter as meter
+from cogs.bonds.objectives import milestone
+from cogs.bonds.objectives import objective as objective
+from cogs.bonds.options import bond as bond
 from rules.bonds import MECHANIC, checks
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
@@ -25,7 +32,10 @@ class Bonds(Mechanic):
     key = MECHANIC
     title = "Bonds"
     emoji = "🧭"
-    slash = (meter, bond, objective)
+    modules = tuple(
+        import_module(f"cogs.bonds.{name}")
+        for name in ("changing", "coercion", "declaring", "listing", "meters", "objectives", "turns", "using")
+    )
     guards = GUARDS
     primer = (
         "You have five slots: Favourite, Guru, Mentor, Protégé and Responsibility. Each holds a one-way bond.",

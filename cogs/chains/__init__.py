@@ -1,6 +1,7 @@
 """Chains and Contacts."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
@@ -8,8 +9,10 @@ from bot.messages.cards import Control
 from bot.messages.text import chances
 from cogs.chains import chains, contacts
 from cogs.chains.cards import chain_line
-from cogs.chains.chains import chain, chains_of
-from cogs.chains.contacts import contact, contacts_of
+from cogs.chains.chains import chain as chain
+from cogs.chains.chains import chains_of
+from cogs.chains.contacts import contact as contact
+from cogs.chains.contacts import contacts_of
 from cogs.chains.guards import GUARDS
 from rules import chains as rules
 from rules.chains import Chain, Contact
@@ -20,7 +23,7 @@ class Chains(Mechanic):
     key = rules.MECHANIC
     title = "Chains and Contacts"
     emoji = "⛓️"
-    slash = (chain, contact)
+    modules = tuple(import_module(f"cogs.chains.{name}") for name in ("chains", "contacts"))
     guards = GUARDS
     primer = (
         "Each pair of characters shares one chain. Tightness says how they get on, and heat how much it matters.",

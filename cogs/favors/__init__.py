@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.text import chances, counted, names
 from cogs.favors.cards import complication_line, holdings, lift_line, standing_line
-from cogs.favors.carousing import carouse
-from cogs.favors.complications import complication
-from cogs.favors.downtime import downtime, next_button
-from cogs.favors.favors import favor
+from cogs.favors.carousing import carouse as carouse
+from cogs.favors.complications import complication as complication
+from cogs.favors.downtime import downtime as downtime
+from cogs.favors.downtime import next_button
+from cogs.favors.favors import favor as favor
 from cogs.favors.guards import GUARDS
-from cogs.favors.negotiating import negotiate
-from cogs.favors.standing import adjust, standing, standings
+from cogs.favors.negotiating import negotiate as negotiate
+from cogs.favors.standing import adjust, standings
+from cogs.favors.standing import standing as standing
 from rules.favors import MECHANIC, checks
 from rules.favors.complications import Complication
 from rules.favors.downtime import MAX_COINS, Carousal, has_caroused, this_downtime
@@ -42,7 +45,10 @@ class Favors(Mechanic):
     key = MECHANIC
     title = "Standing and Favors"
     emoji = "🍻"
-    slash = (standing, negotiate, carouse, favor, complication, downtime)
+    modules = tuple(
+        import_module(f"cogs.favors.{name}")
+        for name in ("carousing", "complications", "downtime", "favors", "negotiating", "standing")
+    )
     guards = GUARDS
     has_creation = False
     primer = (

@@ -1,6 +1,7 @@
 """Relationship dice."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
@@ -9,9 +10,11 @@ from bot.messages.text import counted, names, percent
 from cogs.relationships import report, scores
 from cogs.relationships.cards import report_line
 from cogs.relationships.guards import GUARDS
-from cogs.relationships.reserve import held_line, remind_holders, reserve, visible
-from cogs.relationships.rolling import call_stragglers, roll_mine, roll_relationships
-from cogs.table.sessions import go_on
+from cogs.relationships.reserve import held_line, remind_holders, visible
+from cogs.relationships.reserve import reserve as reserve
+from cogs.relationships.rolling import call_stragglers, roll_mine
+from cogs.relationships.rolling import roll_relationships as roll_relationships
+from cogs.session.lifecycle import go_on
 from rules.relationships import MECHANIC, rolls
 from rules.relationships import reserve as reserves
 from rules.relationships.rolls import MEANINGS, Roll, Woven
@@ -23,7 +26,9 @@ class Relationships(Mechanic):
     key = MECHANIC
     title = "Relationship dice"
     emoji = "🎲"
-    slash = (scores.relationship, roll_relationships, reserve)
+    modules = tuple(
+        import_module(f"cogs.relationships.{name}") for name in ("choosing", "report", "reserve", "rolling", "scores")
+    )
     guards = GUARDS
     watches = (Roll,)
     primer = (

@@ -14,7 +14,7 @@ from bot.messages.cards import Card, Colour, Control, Menu
 from bot.messages.pages import MENU
 from bot.messages.text import names, shorten
 from cogs.relationships.cards import report_line
-from cogs.table.sessions import session as session_group
+from cogs.session.lifecycle import session as session_group
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships.reserve import SESSIONS_KEPT, is_history

@@ -12,7 +12,7 @@ from bot.messages.cards import Button, Card, Colour, Stale, with_buttons
 from bot.messages.text import aside, bold, escape, shorten
 from cogs.relationships.cards import SPARKS, die_line
 from cogs.relationships.choosing import dice_card, roll_stamp
-from cogs.table.sessions import stale_session_offer
+from cogs.session.lifecycle import stale_session_offer
 from rules.core.refusal import Refusal
 from rules.relationships import reserve as rules
 from rules.relationships.reserve import Reserved

@@ -14,7 +14,7 @@ from bot.messages.text import names
 from bot.runner.replies import by_gm
 from cogs.relationships import scores
 from cogs.relationships.choosing import crowd_card, dice_card, sealed_card
-from cogs.table.sessions import stale_session_offer
+from cogs.session.lifecycle import stale_session_offer
 from rules.core.dice import Throw, thrown, typed_in
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC, rolls

@@ -1,12 +1,17 @@
 """Reliance."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
-from cogs.reliance import groups, motivations, resting, rounds, strained  # noqa: F401 (they declare subcommands)
+from cogs.reliance import groups as groups
+from cogs.reliance import motivations
+from cogs.reliance import resting as resting
+from cogs.reliance import rounds as rounds
+from cogs.reliance import strained as strained
 from cogs.reliance.cards import due_words, nature
 from cogs.reliance.guards import GUARDS
 from cogs.reliance.sheet import sheet_lines
@@ -23,7 +28,22 @@ class Reliance(Mechanic):
     key = "reliance"
     title = "Reliance"
     emoji = "🕯️"
-    slash = (motivations.group, groups.reliance, groups.strain, rounds.group)
+    modules = tuple(
+        import_module(f"cogs.reliance.{name}")
+        for name in (
+            "damage",
+            "feats",
+            "invoking",
+            "losing",
+            "motivations",
+            "placing",
+            "resting",
+            "rounds",
+            "severing",
+            "sheet",
+            "strained",
+        )
+    )
     guards = GUARDS
     has_creation = False
     primer = (

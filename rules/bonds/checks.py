@@ -10,6 +10,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rules.bonds import MECHANIC
 from rules.core.fields import CastId, Note, PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
@@ -45,6 +46,7 @@ class Result(StrEnum):
 class Coercion(Record, frozen=True):
     """A successful coercion whose target has yet to choose."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc", "target")
     id: int
     pc: PcId

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rules.bonds import MECHANIC
 from rules.core.fields import PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
@@ -32,6 +33,7 @@ ABILITIES = {
 
 
 class Notches(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("pc", "meter")
     pc: PcId
     meter: Meter

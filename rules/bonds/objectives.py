@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec.structs import replace
 
+from rules.bonds import MECHANIC
 from rules.bonds.slots import MAX_VALUE, Bond, Percent, Slot, as_percent
 from rules.core.dice import Faces
 from rules.core.fields import CastId, Note, PcId
@@ -32,6 +33,7 @@ class Milestone(StrEnum):
 class Objective(Record, frozen=True):
     """The cabal pursues one at a time."""
 
+    belongs_to = MECHANIC
     id: int
     pc: PcId
     target: CastId

@@ -46,6 +46,7 @@ _SPELLINGS = {fold(slot): slot for slot in Slot} | {"favorite": Slot.FAVOURITE, 
 class Bond(Record, frozen=True):
     """Keyed by its target, so that nothing, not even a merge of two NPCs, can put one target in two slots."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc", "target")
     pc: PcId
     target: CastId
@@ -72,6 +73,7 @@ class Bond(Record, frozen=True):
 class BondRequest(Record, frozen=True):
     """A later bond that waits for a GM. It reserves nothing, so approval checks the slot and the target again."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc", "slot")
     id: int
     pc: PcId

@@ -1,5 +1,6 @@
 """The go-round, in which each player in turn declares a bond."""
 
+from rules.bonds import MECHANIC
 from rules.bonds.slots import has_room
 from rules.core.fields import Note, PcId
 from rules.core.ledger import Ledger
@@ -12,6 +13,7 @@ from rules.table.sessions import Session, is_absent
 class BondTurn(Record, frozen=True):
     """A turn still to be taken. Each is a record of its own, so undoing one player's leaves the others' alone."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
     go_round: int

@@ -7,7 +7,7 @@ from rules.core.fields import Value
 from rules.core.records import Key, Record, Tie
 
 R = TypeVar("R", bound=Record)
-Shelf = dict[Key, Any]
+RecordId = tuple[type[Record], Key]
 
 
 class Change(Value, Generic[R], frozen=True):
@@ -26,43 +26,71 @@ class Change(Value, Generic[R], frozen=True):
         return Change(self.after, self.before)
 
 
-class Ledger:
-    """Records by type and key, and by whom they refer to. Every listing is in key order."""
+class _Table:
+    """The records of one type. Ledgers share a table until one of them changes it, and that one takes a copy first."""
 
-    __slots__ = ("_listings", "_referring", "_shelves")
+    __slots__ = ("by_key", "by_name", "listing")
+
+    def __init__(self, of: "_Table | None" = None) -> None:
+        self.by_key: dict[Key, Any] = dict(of.by_key) if of else {}
+        self.by_name: dict[int, dict[Key, Any]] = dict(of.by_name) if of else {}  # By the PCs and NPCs referred to.
+        self.listing: tuple[Any, ...] | None = None
+
+    def replace(self, key: Key, after: Record | None) -> None:
+        # Each name's records may still be shared with the table that this was copied from, so they are copied too.
+        self.listing = None
+        if before := self.by_key.pop(key, None):
+            for who in before.refers_to:
+                self.by_name[who] = {other: record for other, record in self.by_name[who].items() if other != key}
+        if after:
+            self.by_key[key] = after
+            for who in after.refers_to:
+                self.by_name[who] = {**self.by_name.get(who, {}), key: after}
+
+
+_NO_RECORDS = _Table()
+
+
+class Ledger:
+    """Records by type and key, and by whom they refer to. It never changes, and every listing is in key order."""
+
+    __slots__ = ("_tables",)
 
     def __init__(self, records: Iterable[Record] = ()) -> None:
-        self._shelves: dict[type[Record], Shelf] = {}
-        self._referring: dict[tuple[type[Record], int], Shelf] = {}
-        self._listings: dict[type[Record], tuple[Any, ...]] = {}
+        self._tables: dict[type[Record], _Table] = {}
         for record in records:
-            self._add(record)
+            table = self._tables.get(type(record)) or self._tables.setdefault(type(record), _Table())
+            table.by_key[key := record.key] = record
+            for who in record.refers_to:
+                table.by_name.setdefault(who, {})[key] = record
 
     def __iter__(self) -> Iterator[Record]:
         for kind in self._kinds():
             yield from self.all(kind)
 
     def __len__(self) -> int:
-        return sum(map(len, self._shelves.values()))
+        return sum(len(table.by_key) for table in self._tables.values())
 
     def find(self, kind: type[R], *key: object) -> R | None:
-        shelf = self._shelves.get(kind)
-        return shelf.get(key) if shelf else None
+        return self._tables.get(kind, _NO_RECORDS).by_key.get(key)
 
     def get(self, kind: type[R], *key: object) -> R:
         """A record that must exist."""
-        record: R = self._shelves[kind][key]
+        record: R = self._tables[kind].by_key[key]
         return record
 
     def all(self, kind: type[R]) -> tuple[R, ...]:
-        listing = self._listings.get(kind)
-        if listing is None:
-            listing = self._listings[kind] = tuple(_in_order(self._shelves.get(kind)))
-        return listing
+        table = self._tables.get(kind, _NO_RECORDS)
+        if table.listing is None:
+            table.listing = tuple(_in_order(table.by_key))
+        return table.listing
+
+    def count(self, kind: type[Record]) -> int:
+        return len(self._tables.get(kind, _NO_RECORDS).by_key)
 
     def of(self, kind: type[R], who: int) -> list[R]:
         """The records of one type that refer to a PC or NPC."""
-        return _in_order(self._referring.get((kind, who)))
+        return _in_order(self._tables.get(kind, _NO_RECORDS).by_name.get(who))
 
     def about(self, who: int) -> list[Record]:
         """The records of every type that refer to a PC or NPC."""
@@ -74,31 +102,41 @@ class Ledger:
         listings = [self.all(kind) if about is None else self.of(kind, about) for kind in kinds]
         return [tie for listing in listings for record in listing if (tie := record.tie())]
 
-    def apply(self, change: Change[Any]) -> None:
-        """Only the action path calls this, so that memory never differs from the database."""
-        before, after = change.before, change.after
-        if before and not (after and after.refers_to == before.refers_to):  # Or else adding overwrites it everywhere.
-            self._remove(before)
-        if after:
-            self._add(after)
+    def after(self, changes: Iterable[Change[Any]]) -> "Ledger":
+        """A new ledger with these changes made."""
+        overlay, result = Overlay(self), Ledger()
+        for change in changes:
+            overlay.stage(type(change.record), change.record.key, change.after)
+        result._tables = overlay._tables
+        return result
 
     def _kinds(self) -> list[type[Record]]:
-        return sorted(self._shelves, key=lambda kind: kind.__name__)
-
-    def _add(self, record: Record) -> None:
-        kind, key = type(record), record.key
-        self._listings.pop(kind, None)
-        self._shelves.setdefault(kind, {})[key] = record
-        for who in record.refers_to:
-            self._referring.setdefault((kind, who), {})[key] = record
-
-    def _remove(self, record: Record) -> None:
-        kind, key = type(record), record.key
-        self._listings.pop(kind, None)
-        del self._shelves[kind][key]
-        for who in record.refers_to:
-            self._referring[kind, who].pop(key, None)
+        return sorted(self._tables, key=lambda kind: kind.__name__)
 
 
-def _in_order(shelf: Shelf | None) -> list[Any]:
-    return [shelf[key] for key in sorted(shelf)] if shelf else []
+class Overlay(Ledger):
+    """A ledger with changes on top. It reads as if they were made, and nobody else sees them."""
+
+    __slots__ = ("_copied", "base", "changes")
+
+    def __init__(self, base: Ledger) -> None:
+        self.base = base
+        self.changes: dict[RecordId, Change[Record]] = {}
+        self._tables = dict(base._tables)
+        self._copied: set[type[Record]] = set()
+
+    def stage(self, kind: type[Record], key: Key, after: Record | None) -> None:
+        """Set or remove one record, with no checks."""
+        if self.find(kind, *key) == after:
+            return
+        if kind not in self._copied:
+            self._copied.add(kind)
+            self._tables[kind] = _Table(self._tables.get(kind))
+        self._tables[kind].replace(key, after)
+        self.changes.pop((kind, key), None)
+        if (before := self.base.find(kind, *key)) != after:
+            self.changes[kind, key] = Change(before, after)
+
+
+def _in_order(records: dict[Key, Any] | None) -> list[Any]:
+    return [records[key] for key in sorted(records)] if records else []

@@ -44,6 +44,7 @@ class Limit(NamedTuple):
     most: int
     plural: str
     per_pc: bool = False  # For each PC in the type's `pc` field, rather than in the whole campaign.
+    remedy: str = "This one is full."  # What a refusal goes on to say.
 
 
 class Record(Value, frozen=True, tag=True, tag_field="record"):
@@ -54,6 +55,7 @@ class Record(Value, frozen=True, tag=True, tag_field="record"):
 
     keyed_by: ClassVar[tuple[str, ...]] = ()  # With no key, a campaign has at most one.
     key: ClassVar[Key]  # A record's values for those fields.
+    belongs_to: ClassVar[str] = "table"  # The key of its mechanic.
     suits_hidden_npc: ClassVar[bool] = False
     limit: ClassVar[Limit | None] = None
 

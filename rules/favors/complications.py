@@ -10,6 +10,7 @@ from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
+from rules.favors import MECHANIC
 from rules.favors.downtime import Carousal, DowntimeNumber, this_downtime
 from rules.favors.standing import NEUTRAL, OPPONENT, Standing, level_name, moved
 from rules.table.cast import Npc
@@ -34,6 +35,7 @@ SHARED = (*LOCKING, Trouble.GRUDGE)
 
 
 class Complication(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("id",)
     limit = Limit(MAX_COMPLICATIONS, "complications")
     id: int

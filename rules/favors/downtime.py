@@ -8,6 +8,7 @@ from msgspec import Meta
 from rules.core.fields import Note, PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
+from rules.favors import MECHANIC
 
 MAX_COINS = 10
 
@@ -15,12 +16,14 @@ DowntimeNumber = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
 class Downtime(Record, frozen=True):
+    belongs_to = MECHANIC
     number: DowntimeNumber
 
 
 class Carousal(Record, frozen=True):
     """A PC's latest carouse."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
     downtime: DowntimeNumber

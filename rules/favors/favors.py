@@ -4,6 +4,7 @@ from rules.core.fields import Mention, Note
 from rules.core.ledger import Ledger
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
+from rules.favors import MECHANIC
 from rules.favors.checks import Outcome
 from rules.favors.complications import MAX_COMPLICATIONS, Complication
 
@@ -12,6 +13,7 @@ EARNED = {Outcome.FULL: 2, Outcome.PARTIAL: 1, Outcome.FAILURE: 1}
 
 
 class Favor(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("id",)
     limit = Limit(MAX_FAVORS, "Favors")
     id: int

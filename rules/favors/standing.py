@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.core.fields import Note, NpcId, SessionNumber
 from rules.core.ledger import Ledger
 from rules.core.records import Record, Tie, Tone
+from rules.favors import MECHANIC
 from rules.table.cast import Character
 from rules.table.sessions import Session
 
@@ -19,6 +20,7 @@ PUSHED = 2
 
 
 class Standing(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("npc",)
     suits_hidden_npc = True
     npc: NpcId
@@ -34,6 +36,7 @@ class Standing(Record, frozen=True):
 class Introduction(Record, frozen=True):
     """A contact from Know a Guy, whom the party has yet to meet."""
 
+    belongs_to = MECHANIC
     keyed_by = ("npc",)
     npc: NpcId
     caller: int | None = None  # The PC for whom the Favor was spent. The meeting outlives them.
@@ -42,6 +45,7 @@ class Introduction(Record, frozen=True):
 class CalledFavor(Record, frozen=True):
     """A request that is still open."""
 
+    belongs_to = MECHANIC
     keyed_by = ("npc",)
     npc: NpcId
     favor: int  # The one that was spent, which tells this request from an earlier one.

@@ -6,27 +6,19 @@ from functools import cache
 from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Record, references
-from rules.maintenance.undoing import BuiltOn, JournalEntry, mechanic_of, named_by, slot
+from rules.maintenance.undoing import BuiltOn, JournalEntry, named_by, slot
 from rules.table.cast import Figure
 from rules.table.invariants import faults
 
 
 def check_invariants(ledger: Ledger, changes: Iterable[Change[Record]], later: Sequence[JournalEntry]) -> None:
-    """Refuse changes that would leave a new fault. The ledger is as it was when this returns."""
+    """Refuse changes that would leave a new fault."""
     changes = list(changes)
-    for change in changes:
-        ledger.apply(change)
-    try:
-        nearby = _nearby(ledger, [change.record for change in changes])
-        if not any(faults(ledger, nearby)):
-            return
-        faulty = [record for record in nearby if not isinstance(record, Figure) and any(faults(ledger, [record]))]
-        found = set(faults(ledger, nearby))
-    finally:
-        for change in changes:
-            ledger.apply(change.reversed())
-    if found - set(faults(ledger, _nearby(ledger, [change.record for change in changes]))):
-        raise BuiltOn(_blamed(faulty or [change.record for change in changes], later))
+    touched, undone = [change.record for change in changes], ledger.after(changes)
+    nearby = _nearby(undone, touched)
+    if (found := set(faults(undone, nearby))) and found - set(faults(ledger, _nearby(ledger, touched))):
+        faulty = [record for record in nearby if not isinstance(record, Figure) and any(faults(undone, [record]))]
+        raise BuiltOn(_blamed(faulty or touched, later))
 
 
 def _nearby(ledger: Ledger, touched: Sequence[Record]) -> list[Record]:
@@ -47,7 +39,7 @@ def _nearby(ledger: Ledger, touched: Sequence[Record]) -> list[Record]:
 @cache
 def _checked_alongside(kind: type[Record]) -> list[type[Record]]:
     kinds = [each for each in Record.__subclasses__() if each.faults is not Record.faults]
-    return [each for each in kinds if mechanic_of(each) == mechanic_of(kind)]
+    return [each for each in kinds if each.belongs_to == kind.belongs_to]
 
 
 def _blamed(faulty: Sequence[Record], later: Sequence[JournalEntry]) -> JournalEntry | None:

@@ -125,13 +125,7 @@ def _rests_on(later: Change[Record], undone: Change[Record]) -> bool:
 
 def sheet_of(record: Record) -> Sheet | None:
     field = _owner_field(type(record))
-    return (mechanic_of(type(record)), getattr(record, field)) if field else None
-
-
-@cache
-def mechanic_of(kind: type[Record]) -> str:
-    """The package of rules that a type belongs to."""
-    return kind.__module__.split(".")[1]
+    return (record.belongs_to, getattr(record, field)) if field else None
 
 
 @cache

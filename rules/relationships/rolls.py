@@ -37,6 +37,7 @@ class Result(Value, frozen=True):
 
 
 class Roll(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("session", "pc")
     session: SessionNumber
     pc: PcId
@@ -98,6 +99,7 @@ class Die(Struct, frozen=True, gc=False):
 class Woven(Record, frozen=True):
     """A released die that the GM has used in the story."""
 
+    belongs_to = MECHANIC
     keyed_by = ("session", "pc", "place")
     session: SessionNumber
     pc: PcId

@@ -11,6 +11,7 @@ from rules.core.fields import Note, NpcId, PcId, SessionNumber
 from rules.core.ledger import Ledger
 from rules.core.records import Limit, Record, Tie, Tone
 from rules.core.refusal import Refusal
+from rules.relationships import MECHANIC
 from rules.table.sessions import Session
 
 MAX_SCORE = 3
@@ -28,6 +29,7 @@ _TONES = {Type.POSITIVE: Tone.WARM, Type.NEGATIVE: Tone.HOSTILE, Type.COMPLICATE
 
 
 class Relationship(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("pc", "npc")
     limit = Limit(MAX_RELATIONSHIPS, "relationships", per_pc=True)
     pc: PcId
@@ -47,6 +49,7 @@ class Relationship(Record, frozen=True):
 class UnplacedPoints(Record, frozen=True):
     """The starting points that a PC had left at their first roll."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
     left: Annotated[int, Meta(ge=0, le=STARTING_POINTS)]

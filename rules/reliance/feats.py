@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rules.core.fields import PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
+from rules.reliance import MECHANIC
 
 
 class Feat(StrEnum):
@@ -55,6 +56,7 @@ TERMS = {
 
 
 class FeatTaken(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("pc", "feat")
     pc: PcId
     feat: Feat

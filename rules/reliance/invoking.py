@@ -10,6 +10,7 @@ from msgspec import Meta
 from rules.core.fields import PcId, SessionNumber, Value
 from rules.core.records import Record
 from rules.core.refusal import Refusal
+from rules.reliance import MECHANIC
 from rules.reliance.feats import TERMS, Feat, Use
 from rules.reliance.motivations import D20Face, Id, Kind, Motivation
 from rules.reliance.waits import Bar, Clock, Wait, wait_for
@@ -33,6 +34,7 @@ class Purpose(Value, frozen=True):
 class Reroll(Record, frozen=True):
     """Desperate Dedication's open offer. The next invocation, rest or session ends it."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
     id: Id

@@ -10,6 +10,7 @@ from rules.core.fields import Name, PcId, Value
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
+from rules.reliance import MECHANIC
 
 MAX_MOTIVATIONS = 25
 MAX_SCORE = 200
@@ -41,6 +42,7 @@ class Severance(Value, frozen=True):
 
 
 class Motivation(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("pc", "id")
     limit = Limit(MAX_MOTIVATIONS, "motivations", per_pc=True)
     pc: PcId

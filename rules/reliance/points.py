@@ -10,6 +10,7 @@ from rules.core.fields import PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
+from rules.reliance import MECHANIC
 from rules.reliance.motivations import MAX_SCORE, Motivation, Points
 
 MAX_LEVEL = 40
@@ -20,6 +21,7 @@ Split = Mapping[int, int]  # Points by motivation id.
 
 
 class Strain(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
     score: Points = 0  # Until one is typed in.

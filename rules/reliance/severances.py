@@ -10,6 +10,7 @@ from rules.core.fields import PcId
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
+from rules.reliance import MECHANIC
 from rules.reliance.motivations import D20, Id, Kind, Motivation, Severance
 from rules.reliance.points import Holdings, Strain, without
 
@@ -44,6 +45,7 @@ TABLE = (
 class SeveranceDue(Record, frozen=True):
     """A severance for the GM to give, once its onset has run."""
 
+    belongs_to = MECHANIC
     keyed_by = ("pc", "id")
     limit = Limit(MAX_WAITING, "severances waiting", per_pc=True)
     pc: PcId

@@ -10,6 +10,7 @@ from rules.core.fields import PcId, SessionNumber
 from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
+from rules.reliance import MECHANIC
 from rules.reliance.motivations import Id, Motivation
 from rules.table.sessions import Session
 
@@ -28,12 +29,14 @@ class Bar(StrEnum):
 
 
 class Clock(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("session",)
     session: SessionNumber
     round: Annotated[int, Meta(ge=1, le=MAX_ROUND)] = 1
 
 
 class Wait(Record, frozen=True):
+    belongs_to = MECHANIC
     keyed_by = ("session", "pc", "bar", "motivation")
     session: SessionNumber
     pc: PcId

@@ -35,7 +35,7 @@ def faults(ledger: Ledger, among: Sequence[Record] | None = None) -> Iterator[st
 def _excess(ledger: Ledger, kind: type[Record]) -> Iterator[str]:
     if not kind.limit:
         return
-    most, plural, per_pc = kind.limit
+    most, plural, per_pc, _ = kind.limit
     records = ledger.all(kind)
     if per_pc and max(Counter(map(attrgetter("pc"), records)).values(), default=0) > most:
         yield f"a character has more than {most:,} {plural}"

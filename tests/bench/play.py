@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from bot.commands.action import ACTIONS
 from bot.messages.cards import Colour
 from bot.messages.control_ids import STORED, ControlIds, read_call, split_id
 from tests.bench.cast import Cast
 from tests.loopback.table import query
+from tests.support.actions import ACTIONS
 
 COMMAND, BUTTON, FORM, AUTOCOMPLETE = "command", "button", "form", "autocomplete"
 QUESTION = "question"

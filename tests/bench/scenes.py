@@ -1,12 +1,12 @@
 """Scenes that take the table's own actions, and the list of all scenes. A new action needs a line in one."""
 
-from bot.commands.action import ACTIONS
 from bot.messages.control_ids import ControlIds
 from rules.table.sessions import OUT_OF_DATE
 from tests.bench import mechanics
 from tests.bench.generating import closing_rolls
 from tests.bench.play import AUTOCOMPLETE, Key, Seat
 from tests.loopback.table import caught_up
+from tests.support.actions import ACTIONS
 
 
 async def characters(play):

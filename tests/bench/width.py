@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from itertools import product
 from statistics import median
 
-from bot.commands.action import ACTIONS, Group
+from bot.commands.action import Group
 from bot.messages.pages import chunks
 from cogs import COGS
 from tests.bench.cast import LARGE, SMALL, TENFOLD
@@ -17,6 +17,7 @@ from tests.bench.jobs import JOBS, Neighbour, run_jobs
 from tests.bench.play import AUTOCOMPLETE, BUTTON, COMMAND, FORM, QUESTION, Key
 from tests.bench.scenes import SCENES, full_house
 from tests.bench.stolen import watch_stolen
+from tests.support.actions import ACTIONS
 
 BILL = (SCENES, (full_house,))
 STINT = 25  # Rounds, after which the campaign is put back, so that playing does not make a small one large.

@@ -33,7 +33,7 @@ async def test_other_members_see_only_their_own(table):
 
 
 async def test_a_long_list_has_pages(table, manager, monkeypatch):
-    monkeypatch.setattr("cogs.keeping.managing.PER_PAGE", 1)
+    monkeypatch.setattr("cogs.campaign.list.PER_PAGE", 1)
     await table.bo.does("campaign create", name="Blue", where=table.guild.create_text_channel("blue"))
     first = await manager("campaign list")
     assert first.labels == ["1. Blue", "More ▶"]

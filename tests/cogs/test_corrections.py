@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.commands.action import ACTIONS
 from bot.commands.lookup import KnownOrNew
 from rules.bonds.slots import Bond
 from rules.favors.favors import Favor
 from rules.table.cast import Npc
+from tests.support.actions import ACTIONS
 
 RIGHT, TYPO = "Marlowe", "Marlowr"
 BOND = {"character": "Ana", "slot": "Mentor", "description": "Taught me knots"}

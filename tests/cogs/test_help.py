@@ -2,6 +2,8 @@ import re
 
 from discord import app_commands
 
+from bot.cog import Mechanic
+
 
 async def every_page(user, topic):
     page = await user("help", topic=topic)
@@ -17,7 +19,10 @@ async def test_help_needs_no_campaign_and_says_where_to_start(server):
     assert reply.private
     assert "/campaign create" in reply
     assert "/character create" in reply
-    assert all(mechanic.title in reply.labels for mechanic in server.env.bot.mechanics)
+    assert all(
+        mechanic.title in reply.labels
+        for mechanic in (cog for cog in server.env.bot.cogs.values() if isinstance(cog, Mechanic))
+    )
 
 
 async def test_the_menu_leads_to_a_mechanic_and_its_commands(table):

@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cogs.overview import drawing, renderer
+from cogs.map import graph as drawing
+from cogs.map import renderer
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from cogs.overview import drawing
-from cogs.overview.map_queue import MapQueue
+from cogs.map import graph as drawing
+from cogs.map.queue import MapQueue
 from rules.core.refusal import Refusal
 
 
@@ -46,5 +46,5 @@ async def test_a_user_has_three_places_and_gets_them_back_even_from_a_failure(ma
 
 async def test_a_map_past_the_users_share_is_refused_privately(table, monkeypatch):
     await table.ana.does("chain forge", target="Bo")
-    monkeypatch.setattr("cogs.overview.map_queue.MAX_PER_USER", 0)
+    monkeypatch.setattr("cogs.map.queue.MAX_PER_USER", 0)
     assert "still drawing" in await table.ana.refused("map")

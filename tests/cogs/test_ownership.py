@@ -26,7 +26,7 @@ class TestDice:
         old = await table.ana("reserve show")
         await table.ana.does("reserve spend")
         await withhold(table, "6")
-        assert "out of date" in await table.ana.press(old, "Spend it")
+        assert "no longer hold" in await table.ana.press(old, "Spend it")
 
     async def test_a_die_stays_with_its_player_and_leaves_the_sheet_when_the_pc_changes_hands(self, table):
         await withhold(table, "6")

@@ -70,7 +70,7 @@ async def test_a_released_button_holds_a_place_in_the_list_of_zones(table, monke
     options = {"day": "Friday", "time": "19:30", "timezone": zones().index("Europe/Rome")}
     old = Button("Europe/Rome", Call("session schedule", options, once=True))
     with monkeypatch.context() as released:
-        released.setattr("cogs.table.zones._zone_button", lambda *_: old)
+        released.setattr("cogs.session.zones._zone_button", lambda *_: old)
         offer = await asked(table, "Italy")
     await table.gm.press(offer, "Europe/Rome")
     assert await stored(table) == (time(19, 30), "Europe/Rome")

@@ -4,11 +4,10 @@ from random import Random
 
 import pytest
 
-import cogs  # noqa: F401  (It declares every action.)
-from bot.commands.action import ACTIONS
 from tests.guards.conftest import shares_a_process
 from tests.guards.scenes import GM, ROLES, SCENES, TABLE, bo, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Ref, Say, Stage, controls_on, is_refusal
+from tests.support.actions import ACTIONS
 
 BUTTONS = [scene for scene in SCENES if isinstance(scene.steps[0], Press)]
 SERVER_WIDE = ("campaign.manage", "campaign.appoint", "campaign.discard")  # /campaign list works in any channel.

@@ -6,14 +6,13 @@ from random import Random
 import pytest
 from discord import AppCommandOptionType as Kind
 
-import cogs  # noqa: F401  (It declares every action.)
-from bot.commands.action import ACTIONS
 from tests.guards import oddities
 from tests.guards.conftest import shares_a_process
 from tests.guards.oddities import FILLERS, MARKUP, check_screens, odd_words, traced, traces
 from tests.guards.scenes import BOND, COMMANDS, DRIVEN, NOTE, SCENES, ana, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Say, Stage, fields_of, is_refusal
 from tests.loopback.world import Upload
+from tests.support.actions import ACTIONS
 
 pytestmark = shares_a_process
 

@@ -5,10 +5,9 @@ from difflib import unified_diff
 
 import pytest
 
-import cogs  # noqa: F401  (It declares every action.)
-from bot.commands.action import ACTIONS
 from tests.guards.scenes import CAROUSE, COMMANDS, HOUR, SCENES, ana, bo, gm
 from tests.guards.stage import HIDDEN, Press, Ref, Say, Stage, Wait, controls_on
+from tests.support.actions import ACTIONS
 
 VIEWS = [
     *(s.steps[0] for s in SCENES if isinstance(s.steps[0], Say) and not s.changes and s.action != "roll"),

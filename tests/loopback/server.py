@@ -66,6 +66,7 @@ class Server:
         self.outages: list[Outage] = []
         self.rate_limits: RateLimits | None = None
         self.requests: list[Request] = []  # All but the replies to interactions.
+        self.callback_bodies: list[bytes] | None = None  # Set it to a list, to keep each first response as it came.
         self.violations: list[str] = []
         self.calls = self.syncs = self.intents = self.port = 0
         self.clock_ahead = 0.0
@@ -134,6 +135,8 @@ class Server:
     async def _around(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         route = f"{request.method} {request.path.removeprefix('/api/v10')}"
         self.calls += 1
+        if self.callback_bodies is not None and route.endswith("/callback"):
+            self.callback_bodies.append(await request.read())
         if self.latency:
             await asyncio.sleep(self.latency)
         outage = next((each for each in self.outages if each.times and each.route.match(route)), None)

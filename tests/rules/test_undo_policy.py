@@ -34,10 +34,7 @@ TYPED_DICE = (Event("Rolled.", throws=(Throw(sides=6, faces=(4,), typed=True),))
 
 
 def ledger_of(*records):
-    ledger = Ledger()
-    for record in (CAMPAIGN, Session(number=2, since=NOW), Gm(GM.user, "gm"), Link("10"), *records):
-        ledger.apply(Change(None, record))
-    return ledger
+    return Ledger([CAMPAIGN, Session(number=2, since=NOW), Gm(GM.user, "gm"), Link("10"), *records])
 
 
 def entry(by, number=1, **fields):

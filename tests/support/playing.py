@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager
 import simcord
 
 from data.database import open_database
-from tests.support.table import LoadedDice, Table, make_bot
+from tests.support.dice import LoadedDice
+from tests.support.table import Table, make_bot
 
 
 class QuickEnv(simcord.Env):
@@ -27,6 +28,7 @@ async def empty_table(path):
             await env.settle()
             yield table
             await table.check_health()
-            env.raise_errors()
+            if not table.expects_errors:
+                env.raise_errors()
         finally:
             await env.shutdown()

@@ -1,9 +1,7 @@
 """A campaign on simcord, played as its users would play it."""
 
 import re
-from collections import deque
 from contextlib import contextmanager
-from random import Random
 from unittest.mock import patch
 
 import discord
@@ -15,17 +13,6 @@ from rules.table.invariants import faults
 
 HOUR = 3600
 DAY = 24 * HOUR
-
-
-class LoadedDice(Random):
-    """Seeded, unless a test has said what the next faces are."""
-
-    def __init__(self):
-        super().__init__(7)
-        self.next = deque()
-
-    def randint(self, low, high):
-        return self.next.popleft() if self.next else super().randint(low, high)
 
 
 def read(markdown):
@@ -154,6 +141,7 @@ class User:
 class Table:
     def __init__(self, env, database, dice):
         self.env, self.database, self.dice = env, database, dice
+        self.expects_errors = False  # Whether an exception may reach discord.py.
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("table")
         self.gm, self.ana, self.bo, self.cy = (self.join(name) for name in ("gm", "ana", "bo", "cy"))
@@ -169,7 +157,7 @@ class Table:
     @contextmanager
     def without_guards(self):
         """Buttons posted meanwhile carry no stamp, like those of version 0.1.2."""
-        with patch.dict(self.env.bot.guards, clear=True):
+        with patch.dict(self.env.bot.registry.guards, clear=True):
             yield
 
     def load_dice(self, *faces):

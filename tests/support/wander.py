@@ -14,7 +14,6 @@ import simcord
 from discord import AppCommandOptionType as Kind
 
 from bot.commands.access import Access
-from bot.commands.action import ACTIONS, Group
 from bot.commands.lookup import Among, KnownOrNew
 from bot.commands.options import NewName
 from bot.messages.cards import Colour
@@ -22,14 +21,10 @@ from bot.messages.control_ids import STORED, read_call, split_id
 from cogs import COGS
 from data import memos
 from rules.table.campaign import Gm
+from tests.support.actions import ACTIONS
 from tests.support.table import HOUR, Seen
 
-COG_OF = {
-    action.name: cog
-    for cog in COGS
-    for declared in cog.slash
-    for action in (declared.actions if isinstance(declared, Group) else [declared])
-}
+COG_OF = {action.name: cog for cog in COGS for action in cog.slash_commands()}
 # These take the campaign or a person away from the table, so they are played only when asked for by name.
 DEPARTURES = {
     "campaign archive",

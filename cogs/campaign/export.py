@@ -1,0 +1,143 @@
+"""/campaign export: the whole campaign as JSON, or its story as Markdown."""
+
+import asyncio
+import gzip
+import re
+from collections.abc import AsyncIterator
+from enum import StrEnum
+from functools import partial
+from io import BytesIO
+from typing import Annotated
+
+from bot.commands.access import Access, admit
+from bot.commands.context import Context
+from bot.commands.options import Pick
+from bot.delivery.direct import post_now
+from bot.messages.cards import Card, Colour, File, Later
+from bot.messages.failures import report
+from bot.messages.text import bold
+from bot.messages.wire import NetworkError
+from cogs.campaign.chronicle import chronicle
+from cogs.campaign.create import campaign
+from data import exports, slices
+from data.database import StorageError
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+from rules.table.campaign import Campaign, Secrecy
+
+_EXPORTED = "exported the campaign, with every hidden die in it."
+_COMPRESSION = 4  # Higher levels take twice as long to save a tenth.
+_MAX_PLAIN = 25 * 2**20  # Bytes. A file is built in memory, so that a full disk cannot stop it.
+_MAX_PACKED = 100 * 2**20
+# Quotation marks in users' text are escaped, so only real fields match.
+_HIDDEN_DICE = f'"dice":"{Secrecy.HIDDEN}"'
+_SECRET_EVENT = '"only_for":"'
+
+
+class Format(StrEnum):
+    JSON = "json"
+    CHRONICLE = "chronicle"
+
+
+@campaign.command(Access.GM)
+def export(
+    ctx: Context, format: Annotated[Format, Pick("JSON to keep or import, or a chronicle to read")] = Format.JSON
+) -> Later:
+    """Download this campaign, privately."""
+    return Later(partial(_as_json if format is Format.JSON else _as_chronicle, ctx))
+
+
+async def _snapshot(ctx: Context) -> tuple[Ledger, int]:
+    """The records, and the last entry that they follow from. Play goes on meanwhile."""
+    async with ctx.campaigns.hold(ctx.campaign_id) as held:
+        admit(ctx.afresh(held), Access.GM)
+        return Ledger(held.ledger), held.last_entry
+
+
+async def _as_json(ctx: Context) -> Card:
+    async with ctx.campaigns.long_job:
+        ledger, last_entry = await _snapshot(ctx)
+        # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
+        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await _journal_has(ctx, last_entry, _HIDDEN_DICE)
+        if hidden:
+            ctx.confirm(
+                "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I "
+                "will tell the table. The chronicle format leaves them out.",
+                "Export and tell the table",
+            )
+        file = await _file(ctx, "json", exports.written(ctx.database, ctx.campaign_id, ledger, last_entry))
+        has_secrets = hidden or await _journal_has(ctx, last_entry, _SECRET_EVENT)
+    lines = ["This holds everything, hidden NPCs included. `/campaign import` brings it back in any free channel."]
+    if excess := await exports.past_limits(ctx.database, ctx.campaign_id):
+        lines = [f"This holds everything, hidden NPCs included. It is too large to import again: {excess}."]
+    if has_secrets:
+        await _tell_the_table(ctx)
+        lines.append("It also holds the players' hidden dice, so the table has been told.")
+    return Card(f"{ctx.campaign.name}: export", lines, file=file)
+
+
+async def _journal_has(ctx: Context, last_entry: int, text: str) -> bool:
+    async for _ in slices.bodies(ctx.database, ctx.campaign_id, 0, last_entry, containing=text):
+        return True
+    return False
+
+
+async def _tell_the_table(ctx: Context) -> None:
+    try:
+        async with ctx.campaigns.hold(ctx.campaign_id) as held:
+            await ctx.carry_on(held, _announce)
+    except StorageError as error:
+        report(error, "announcing an export")
+        await _announce_unrecorded(ctx)
+
+
+def _announce(ctx: Context) -> None:
+    admit(ctx, Access.GM)
+    told = ctx.tell(f"$gm {_EXPORTED}", gm=ctx.user)
+    ctx.post(Card(lines=[told], colour=Colour.MIXED), ctx.campaign.home)
+
+
+async def _announce_unrecorded(ctx: Context) -> None:
+    """With a full disk there is no outbox, and an export matters most. The file goes out only if this does."""
+    card = Card(lines=[f"{bold(ctx.user.name)} {_EXPORTED}"], colour=Colour.MIXED)
+    try:
+        await post_now(ctx.origin.interaction.client, ctx.campaign.home, card)
+    except NetworkError:
+        raise Refusal(
+            "This export holds hidden dice, so the table must be told, and I can neither post in the campaign's "
+            "channel nor save the message for later. Let me post there, and try again."
+        ) from None
+
+
+async def _as_chronicle(ctx: Context) -> Card:
+    async with ctx.campaigns.long_job:
+        ledger, last_entry = await _snapshot(ctx)
+        pieces = chronicle(ctx.database, ctx.campaign_id, ledger, last_entry, ctx.user.id)
+        file = await _file(ctx, "md", pieces)
+    lines = ["The story so far, session by session. It includes what only GMs see, so read it before you share it."]
+    return Card(f"{ctx.campaign.name}: chronicle", lines, file=file)
+
+
+async def _file(ctx: Context, suffix: str, pieces: AsyncIterator[bytes]) -> File:
+    stem = "-".join(re.findall(r"\w+", ctx.campaign.name.lower()))[:40] or "campaign"
+    name, limit = f"{stem}-{ctx.now:%Y-%m-%d}.{suffix}", ctx.origin.interaction.filesize_limit
+    plain = BytesIO()
+    async for piece in pieces:
+        plain.write(piece)
+        if plain.tell() > min(limit, _MAX_PLAIN):
+            return File(f"{name}.gz", await _packed(plain, pieces, min(limit, _MAX_PACKED)))
+    return File(name, plain.getvalue())
+
+
+async def _packed(start: BytesIO, rest: AsyncIterator[bytes], limit: int) -> bytes:
+    packed = BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=_COMPRESSION) as packer:
+        with start:
+            await asyncio.to_thread(packer.write, start.getvalue())
+        async for piece in rest:
+            await asyncio.to_thread(packer.write, piece)
+            if packed.tell() > limit:
+                break
+    if packed.tell() > limit:
+        raise Refusal(f"Even compressed, this campaign is over the upload limit of {limit / 2**20:.0f} MiB here.")
+    return packed.getvalue()

@@ -1,0 +1,122 @@
+"""/campaign import: a new campaign from an export, whole or not at all."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO, Annotated
+
+import aiohttp
+import discord
+from msgspec import json
+
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.options import Upload
+from bot.messages.cards import Card, Colour, Later
+from bot.messages.failures import report
+from bot.messages.text import bold, counted
+from bot.messages.wire import NetworkError
+from cogs.campaign.create import campaign, free_channel, permission_gaps
+from cogs.common.reach import no_bot_warning
+from cogs.retention import finish_erasing
+from data import exports, imports, quota
+from data.slices import Staging
+from rules.core.records import Record
+from rules.core.refusal import Refusal
+from rules.maintenance.moving import rebound, rebound_entry, woken
+from rules.table.campaign import Founder, Gm
+from rules.table.cast import party
+
+
+@campaign.command(Access.FOUNDER)
+async def import_(ctx: Context, file: Annotated[discord.Attachment, Upload("A file from /campaign export")]) -> Later:
+    """Start a campaign in this channel from an export, with you as its only GM."""
+    _, home = await free_channel(ctx)
+    if file.size > exports.MAX_BYTES:
+        raise Refusal(imports.TOO_LARGE)
+    return Later(partial(_imported, ctx, file, home))
+
+
+async def _imported(ctx: Context, file: discord.Attachment, home: str) -> Card:
+    staging = Staging(ctx.database, ctx.campaign_id)
+    try:
+        async with ctx.campaigns.long_job:
+            await _open(ctx, *await _staged(ctx, file, home, staging))
+    except Exception:
+        if await staging.abandon():
+            await finish_erasing(ctx)
+        raise
+    lines = [
+        "Imported, with you as the only GM. The players have their characters as before.",
+        "Other GMs, channels and a report channel do not carry over: see `/campaign add-gm`, `/campaign link` "
+        "and `/campaign settings`.",
+        *no_bot_warning(ctx),
+    ]
+    return Card(lines=lines, colour=Colour.GOOD)
+
+
+async def _staged(ctx: Context, file: discord.Attachment, home: str, staging: Staging) -> tuple[list[Record], int]:
+    """Store a file's journal, and return its records and the number of its last entry."""
+    guild, database = str(ctx.origin.guild), ctx.database
+    try:
+        with TemporaryFile(dir=database.path.parent) as upload:  # The usual folder for these is often in memory.
+            await _download(ctx, file, upload)
+            export = await asyncio.to_thread(imports.opened, upload)
+            records = await imports.read_records(export)
+            used, record_bytes = await quota.used_by(database, guild), len(json.encode(records))
+            async for entries in imports.read_journal(export):
+                await staging.add(rebound_entry(entry, guild, home) for entry in entries)
+                quota.check_fits(used, record_bytes + staging.size)
+    except OSError as error:
+        raise Refusal(
+            "I couldn't save that file to my disk, so nothing was changed. "
+            f"Tell whoever hosts me: fault {report(error, 'saving an import')}."
+        ) from None
+    await staging.finish()
+    return records, export.last_entry
+
+
+async def _download(ctx: Context, file: discord.Attachment, into: IO[bytes]) -> None:
+    """discord.py reads a file whole, which takes twice its size in memory."""
+    async with aclosing(_pieces(ctx, file)) as pieces:
+        async for piece in pieces:
+            into.write(piece)
+
+
+async def _pieces(ctx: Context, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
+    try:
+        if not getattr(
+            ctx.origin.interaction.client, "bare_responder", None
+        ):  # A simulated Discord, which only discord.py can reach.
+            yield await file.read()
+            return
+        async with aiohttp.ClientSession(raise_for_status=True) as session, session.get(file.url) as response:
+            async for piece in response.content.iter_any():
+                yield piece
+    except NetworkError:
+        raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None
+
+
+async def _open(ctx: Context, records: list[Record], last_entry: int) -> None:
+    async with ctx.campaigns.hold(ctx.campaign_id) as held:
+        held.last_entry = last_entry
+        await ctx.carry_on(held, partial(_found, records))
+
+
+async def _found(records: list[Record], ctx: Context) -> None:
+    """The one commit that makes the campaign exist."""
+    link, home = await free_channel(ctx)  # Someone may have taken it meanwhile.
+    moved = filter(None, (rebound(record, str(ctx.origin.guild), home) for record in records))
+    awake = filter(None, (woken(record, home, ctx.now) for record in moved))
+    for record in (*awake, link, Gm(ctx.user.id, ctx.user.name), Founder(ctx.user.id)):
+        ctx.draft.stage(type(record), record.key, record)
+    ctx.is_import = True
+    ctx.record("$gm imported the campaign.", gm=ctx.user)
+    lines = [
+        f"{bold(ctx.user.name)} imported this campaign, at session {ctx.session.number} with "
+        f"{counted(len(party(ctx.draft)), 'character')}.",
+        *permission_gaps(ctx),
+    ]
+    ctx.post(Card(ctx.campaign.name, lines, colour=Colour.GOOD), ctx.origin.channel)

@@ -1,0 +1,74 @@
+"""/campaign restore: for a campaign that was archived, or whose channel has been deleted."""
+
+from typing import Annotated
+
+from bot.commands.access import Access, may_restore
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.options import NewName
+from bot.messages.cards import Card, Colour, Menu, RefusalWithButtons
+from bot.messages.pages import MAX_ROWS, MENU
+from cogs.campaign.create import campaign, free_channel, permission_gaps
+from cogs.common.reach import no_bot_warning
+from data.campaigns import Listing
+from rules.core.names import part_matches, whole_matches
+from rules.core.refusal import Refusal
+from rules.maintenance.moving import WAKING, woken
+from rules.table.campaign import Archived, Campaign, Link
+
+
+@campaign.command(Access.FOUNDER)
+async def restore(ctx: Context, name: Annotated[str | None, NewName("Which one, if you have several")] = None) -> Card:
+    """Bring back here a campaign of yours that is archived, or whose channel was deleted."""
+    shelf = await _shelf(ctx)
+    if not shelf:
+        raise Refusal("You are not a GM of any campaign in this server that is archived or has lost its channel.")
+    titles = [each.campaign.name for each in shelf]
+    meant = [shelf[index] for index in whole_matches(name, titles) or part_matches(name, titles)] if name else shelf
+    if len(meant) == 1 and meant[0].archived:  # A forum post that has gone quiet looks deleted, so ask about those.
+        return await _restored(ctx, meant[0].id)
+    choices = [restore_one.button(each.campaign.name, which=each.id) for each in (meant or shelf)[: MAX_ROWS * MENU]]
+    question = "Which campaign? The newest is first." if meant else f"You have no archived campaign called “{name}”."
+    raise RefusalWithButtons(question, Menu("Restore a campaign here", choices))
+
+
+@control("campaign.restore", Access.FOUNDER)
+async def restore_one(ctx: Context, which: int) -> Card:
+    if all(each.id != which for each in await _shelf(ctx)):
+        raise Refusal("That is not an archived campaign that you are a GM of.")
+    return await _restored(ctx, which)
+
+
+async def _shelf(ctx: Context) -> list[Listing]:
+    """What the caller may restore."""
+    return [
+        each
+        for each in await ctx.campaigns.listed_in(str(ctx.origin.guild))
+        if may_restore(ctx, each) and (each.archived or _is_gone(ctx, each.campaign.home))
+    ]
+
+
+def _is_gone(ctx: Context, place: str) -> bool:
+    guild = ctx.server
+    return bool(guild and not guild.unavailable and not guild.get_channel_or_thread(int(place)))
+
+
+async def _restored(ctx: Context, which: int) -> Card:
+    async with ctx.campaigns.hold(which) as held:
+        await ctx.carry_on(held, _wake)
+    lines = ["Restored. Add any other channels with `/campaign link`.", *no_bot_warning(ctx)]
+    return Card(lines=lines, colour=Colour.GOOD)
+
+
+async def _wake(ctx: Context) -> None:
+    settings = ctx.draft.find(Campaign)
+    if not settings or not (ctx.draft.find(Archived) or _is_gone(ctx, settings.home)):
+        raise Refusal("That campaign is no longer waiting to be restored.")
+    link, home = (None, ctx.origin.channel) if ctx.at_table else await free_channel(ctx, new=False)
+    ctx.draft.drop(Archived(), *(each for each in ctx.draft.all(Link) if _is_gone(ctx, each.place)))
+    for record in [each for kind in WAKING for each in ctx.draft.all(kind)]:
+        ctx.draft.stage(type(record), record.key, woken(record, home, ctx.now))
+    if link:
+        ctx.draft.put(link)
+    lines = [ctx.tell("$gm restored the campaign.", gm=ctx.user), *permission_gaps(ctx)]
+    ctx.post(Card(settings.name, lines, colour=Colour.GOOD), ctx.origin.channel)

@@ -1,0 +1,117 @@
+"""/forget-me: one user leaves every campaign, and the shared world stays."""
+
+from functools import partial
+
+import discord
+
+from bot.cog import loaded_cogs
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
+from bot.messages.cards import Card, Colour, Later
+from bot.messages.failures import report
+from bot.messages.text import counted, names
+from cogs.forget_me.redaction import Redacting
+from cogs.retention import finish_erasing
+from data import erasing, slices
+from data.backups import KEPT_FOR
+from data.campaigns import OpenCampaign
+from data.database import Database, StorageError
+from data.rewrites import Rewrites
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+from rules.maintenance.forgetting import Forgetting, Ownership
+from rules.table.campaign import Archived, Campaign, Gm
+from rules.table.cast import Character
+
+QUESTION = (
+    "Forget you in every campaign, on every server? This cannot be undone.\n\n"
+    "What goes: your Discord id and name, your place as a player or GM, and your own characters' names and the words "
+    "written for them. Those characters keep their ties and scores, unnamed.\n\n"
+    "What stays: each campaign and its name, NPCs and their notes (even those that you wrote), and other people's "
+    "characters and words. A character that you have handed to someone else is theirs, and stays."
+)
+
+
+@command(Access.OPEN)
+def forget_me(ctx: Context) -> Later:
+    """Erase your id, your name and your characters' words, from every campaign."""
+    ctx.confirm(QUESTION, "Forget me everywhere")
+    return Later(partial(_forgotten, ctx, ctx.user.id))
+
+
+async def _forgotten(ctx: Context, user: str) -> Card:
+    async with ctx.campaigns.long_job:
+        campaigns = await erasing.campaigns_holding(ctx.database, user)
+        for done, campaign in enumerate(campaigns):
+            try:
+                await _forget_in(ctx, campaign, user)
+            except StorageError as error:
+                report(error, "forget-me")
+                raise Refusal(
+                    f"I couldn't reach my database, and have forgotten you in only {done} of "
+                    f"{counted(len(campaigns), 'campaign')}. Use `/forget-me` again later."
+                ) from None
+        await erasing.forget_outside_campaigns(ctx.database, user)
+    await finish_erasing(ctx)
+    if not campaigns:
+        return Card(lines=["No campaign holds anything about you."], colour=Colour.GOOD)
+    lines = [
+        f"I have forgotten you in {counted(len(campaigns), 'campaign')}.",
+        f"My own backups let go of it after {KEPT_FOR.days} days. Messages already in Discord, and exports that a GM "
+        "has downloaded, are beyond my reach.",
+    ]
+    return Card(lines=lines, colour=Colour.GOOD)
+
+
+class _Rewriting:
+    """One campaign's journal without a user, as far as it has been read."""
+
+    def __init__(self, database: Database, user: str, ledger: Ledger) -> None:
+        self.forgetting = Forgetting(user, set(), ledger)
+        self.entries = Rewrites()
+        self._database, self._user = database, user
+        self._ownership = Ownership()
+        self._read_to = 0
+
+    async def catch_up(self, held: OpenCampaign) -> None:
+        start, self._read_to = self._read_to, held.last_entry
+        async for entries in slices.entries(self._database, held.id, start, self._read_to):
+            self._ownership.read(entries)
+        characters = self._ownership.characters_of(self._user, held.ledger)
+        if characters != self.forgetting.characters:  # If one has changed hands meanwhile, so has all of their past.
+            self.forgetting, self.entries, start = Forgetting(self._user, characters, held.ledger), Rewrites(), 0
+        async for entries in slices.entries(self._database, held.id, start, self._read_to):
+            pairs = ((entry, self.forgetting.entry(entry)) for entry in entries)
+            self.entries.add(new for old, new in pairs if new != old)
+
+
+async def _forget_in(ctx: Context, campaign: int, user: str) -> None:
+    # The table plays on while its long past is read, and waits only for what it has added meanwhile.
+    seen = await ctx.campaigns.peek(campaign)
+    rewriting = _Rewriting(ctx.database, user, seen.ledger)
+    await rewriting.catch_up(seen)
+    async with ctx.campaigns.hold(campaign) as held:
+        if not held.ledger.find(Campaign):
+            return
+        await rewriting.catch_up(held)
+        forgetting, now = rewriting.forgetting, discord.utils.utcnow()
+        changes = forgetting.changes(held.ledger)
+        actions = {action.name: action for cog in loaded_cogs(ctx) for action in cog.actions()}
+        await erasing.forget(ctx.database, held, user, now, changes, rewriting.entries, Redacting(forgetting, actions))
+    async with ctx.campaigns.hold(campaign) as held:
+        if changes and held.ledger.find(Campaign) and not held.ledger.find(Archived):
+            unnamed = [change.after.name for change in changes if isinstance(change.after, Character)]
+            await ctx.carry_on_unnamed(held, partial(_tell_the_table, unnamed))
+
+
+def _tell_the_table(unnamed: list[str], ctx: Context) -> None:
+    lines = ["Someone asked me to forget them, and has left this campaign."]
+    if unnamed:
+        lines.append(
+            f"They played {names(unnamed)}, whose ties and scores remain. "
+            "A GM can use `/character rename` and `/character transfer`, or `/character retire`."
+        )
+    if not ctx.draft.all(Gm):
+        lines.append("This campaign has no GM now. Someone with Manage Server can name one with `/campaign add-gm`.")
+    ctx.post(Card(lines=lines, colour=Colour.QUIET))

@@ -1,0 +1,51 @@
+"""/roll"""
+
+import asyncio
+from functools import cache
+from importlib import import_module
+from typing import Annotated
+
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
+from bot.commands.options import Flag, Rolled, Text
+from bot.messages.cards import Card
+from rules.table.campaign import Campaign
+from rules.table.cast import active_character
+
+MAX_LENGTH = 100
+
+
+@cache
+def _load() -> None:
+    """The parser is built as it is imported, which takes too long for start-up or for the event loop."""
+    import_module("cogs.roll.cards")
+
+
+@command(Access.OPEN)
+async def roll(
+    ctx: Context,
+    dice: Annotated[str, Text("Like 1d20+5, 4d6kh3 or d20+2 adv Stealth", MAX_LENGTH)],
+    rolled: Rolled = None,
+    secret: Annotated[bool, Flag("Show the result to you alone")] = False,
+) -> Card:
+    """Roll any dice."""
+    if not _load.cache_info().currsize:
+        await asyncio.to_thread(_load)
+    from cogs.roll import cards as expressions
+
+    request = expressions.request_in(ctx, dice, MAX_LENGTH)
+    result = expressions.result_of(ctx, request, rolled)
+    if ctx.draft.find(Campaign):
+        for throw in result.throws:
+            ctx.draft.note_throw(throw)
+    who = active_character(ctx.draft, ctx.user.id) or ctx.user
+    ctx.personal = secret
+    only_for = ctx.user.id if secret else None
+    got = expressions.summary(request, result.outcomes)
+    ctx.record(f"$who rolled $dice and got {got}.", who=who, dice=dice, only_for=only_for)
+    again = roll.button("Roll again", dice=dice, secret=secret or None)
+    title = f"🎲 {who.name}: {request.title}" if request.title else f"🎲 {who.name}"
+    footer = "Dice typed in" if rolled and not ctx.draft.throws else ""
+    lines = [expressions.outcome_line(request, outcome) for outcome in result.outcomes]
+    return Card(title, lines, [again], private=secret, footer=footer)

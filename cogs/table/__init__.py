@@ -1,1 +1,0 @@
-"""The table's own commands: campaigns, characters and sessions."""
