@@ -7,6 +7,8 @@ import sysconfig
 import time
 from contextlib import asynccontextmanager, closing
 
+from tests.support.answers import is_failure, is_fault, is_refusal
+
 from .driver import Discord
 from .world import Reply
 
@@ -57,7 +59,18 @@ class Table:
 
     async def refused(self, user, command, /, **options):
         reply = await self.ask(user, command, **options)
+        assert is_refusal(reply), f"not a refusal: {reply.text}"
+        return reply
+
+    async def views(self, user, command, /, **options):
+        reply = await self.ask(user, command, **options)
         assert not reply.public, reply.text
+        assert not is_failure(reply), f"not a view: {reply.text}"
+        return reply
+
+    async def meets_fault(self, user, command, /, **options):
+        reply = await self.ask(user, command, **options)
+        assert is_fault(reply), f"not a fault: {reply.text}"
         return reply
 
     async def press(self, user, source, label):

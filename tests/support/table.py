@@ -10,6 +10,7 @@ from bot.client import Bondkeeper
 from cogs import COGS
 from data.campaigns import Campaigns
 from rules.table.invariants import faults
+from tests.support.answers import is_failure, is_fault, is_refusal
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -105,7 +106,24 @@ class User:
         return reply
 
     async def refused(self, command, /, **options):
-        """The answer is private, and the campaign is as it was."""
+        """The answer is a refusal or a question, and the campaign is as it was."""
+        reply = await self._changes_nothing(command, options)
+        assert is_refusal(reply), f"not a refusal: {reply!r}"
+        return reply
+
+    async def views(self, command, /, **options):
+        """The command succeeds in private, and the campaign is as it was."""
+        reply = await self._changes_nothing(command, options)
+        assert not is_failure(reply), f"not a view: {reply!r}"
+        return reply
+
+    async def meets_fault(self, command, /, **options):
+        """The bot says that something went wrong on its side, and the campaign is as it was."""
+        reply = await self._changes_nothing(command, options)
+        assert is_fault(reply), f"not a fault: {reply!r}"
+        return reply
+
+    async def _changes_nothing(self, command, options):
         before = await self.table.records()
         reply = await self(command, **options)
         assert reply.private, reply
