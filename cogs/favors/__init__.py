@@ -2,26 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.text import chances, counted, names
+from cogs.favors import carouse, complication, downtime, favor, negotiate, standing
 from cogs.favors.cards import complication_line, holdings, lift_line, standing_line
-from cogs.favors.carousing import carouse as carouse
-from cogs.favors.complications import complication as complication
-from cogs.favors.downtime import downtime as downtime
-from cogs.favors.downtime import next_button
-from cogs.favors.favors import favor as favor
 from cogs.favors.guards import GUARDS
-from cogs.favors.negotiating import negotiate as negotiate
-from cogs.favors.standing import adjust, standings
-from cogs.favors.standing import standing as standing
 from rules.favors import MECHANIC, checks
+from rules.favors.call_in import drop_old_requests
 from rules.favors.complications import Complication
 from rules.favors.downtime import MAX_COINS, Carousal, has_caroused, this_downtime
 from rules.favors.favors import Favor
-from rules.favors.standing import NEUTRAL, CalledFavor, helps_as, level_name, lifted
+from rules.favors.standing import NEUTRAL, helps_as, level_name, lifted, standings
 from rules.table.campaign import Checks
 from rules.table.cast import Character
 
@@ -30,9 +23,11 @@ WORTH_PREPARING = 2  # From this far either side of Neutral, an NPC takes sides 
 
 
 def _in_play(ctx: Context) -> bool:
-    """As far as players can tell: a hidden NPC's standing must not make a section appear."""
+    """Whether the table uses this mechanic. A hidden NPC's standing does not count, since players would notice."""
     ledger = ctx.draft
-    return bool(ledger.all(Carousal) or ledger.all(Favor) or ledger.all(Complication) or standings(ctx, secrets=False))
+    return bool(
+        ledger.all(Carousal) or ledger.all(Favor) or ledger.all(Complication) or standings(ctx.draft, secrets=False)
+    )
 
 
 @cache
@@ -45,10 +40,7 @@ class Favors(Mechanic):
     key = MECHANIC
     title = "Standing and Favors"
     emoji = "🍻"
-    modules = tuple(
-        import_module(f"cogs.favors.{name}")
-        for name in ("carousing", "complications", "downtime", "favors", "negotiating", "standing")
-    )
+    modules = (carouse, complication, downtime, favor, negotiate, standing)
     guards = GUARDS
     has_creation = False
     primer = (
@@ -69,7 +61,7 @@ class Favors(Mechanic):
             f"{state} in downtime {this_downtime(ctx.draft)}.",
             *(complication_line(ctx, each) for each in ctx.draft.of(Complication, pc.id)),
         ]
-        if known := standings(ctx, secrets=False):
+        if known := standings(ctx.draft, secrets=False):
             lines.append(f"The party has a standing with {counted(len(known), 'name')}: `/standing list`")
         return lines
 
@@ -78,7 +70,7 @@ class Favors(Mechanic):
             return ()
         style = ctx.campaign.checks
         skill = "one die of skill" if style is Checks.POOL else "2d6 and no skill bonus"
-        known = [*(each.npc for each in standings(ctx, secrets=False)), *lifted(ctx.draft)]
+        known = [*(each.npc for each in standings(ctx.draft, secrets=False)), *lifted(ctx.draft)]
         levels = sorted({NEUTRAL, *(helps_as(ctx.draft, npc) for npc in known)})
         return [
             f"*Carousing, with {skill}. Each further point of skill counts as a coin.*",
@@ -90,7 +82,7 @@ class Favors(Mechanic):
     def prep(self, ctx: Context) -> Sequence[str]:
         # Unless a GM asks for it, prep goes to the report channel, which players may be able to read.
         private = ctx.call.action == "session prep" or not ctx.campaign.report_channel
-        known = standings(ctx, secrets=ctx.sees_secrets and private)
+        known = standings(ctx.draft, secrets=ctx.sees_secrets and private)
         return [
             *([f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []),
             *(complication_line(ctx, each) for each in ctx.draft.all(Complication)),
@@ -104,8 +96,7 @@ class Favors(Mechanic):
         lines = [f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []
         if troubled := dict.fromkeys(ctx.name(each.pc) for each in ctx.draft.all(Complication)):
             lines.append(f"Complications hang over {names(troubled)}: `/complication list`")
-        return Prompt(lines, [next_button(ctx)], [adjust.button("GM: a standing changed")])
+        return Prompt(lines, [downtime.next_button(ctx)], [standing.adjust.button("GM: a standing changed")])
 
     def session_ended(self, ctx: Context) -> None:
-        # Those that lapse with this session stay for one more, in case it is reopened.
-        ctx.draft.drop(*(each for each in ctx.draft.all(CalledFavor) if each.session < ctx.session.last_ended))
+        drop_old_requests(ctx.draft)

@@ -1,15 +1,24 @@
-"""How standing, Favors and complications read."""
+"""How standing, Favors, complications and checks read."""
+
+from collections.abc import Sequence
 
 from bot.commands.context import Context
-from bot.messages.cards import Colour
-from bot.messages.text import aside, bold, counted, escape
+from bot.messages.cards import Colour, Reference
+from bot.messages.text import aside, bold, counted, dice, escape, signed
+from rules.core.records import Record
 from rules.favors import favors
-from rules.favors.complications import Complication, Trouble
+from rules.favors.checks import CheckOutcome, CheckRoll
+from rules.favors.complications import TITLES, Complication, ComplicationKind
 from rules.favors.downtime import this_downtime
 from rules.favors.favors import Favor
-from rules.favors.standing import Introduction, Standing, helps_as, level_name, open_request
+from rules.favors.standing import CalledFavor, Standing, helps_as, level_name, lifts
+from rules.table.campaign import Checks
 from rules.table.cast import Npc
 
+CAROUSE_FORM = Reference("carouse.ask")
+CAROUSE = CAROUSE_FORM.button("Carouse")
+
+COLOURS = {CheckOutcome.FULL: Colour.GOOD, CheckOutcome.PARTIAL: Colour.MIXED, CheckOutcome.FAILURE: Colour.BAD}
 MEANINGS = {
     -3: "Hunts the party down to thwart it.",
     -2: "Thwarts the party on sight, even at a cost.",
@@ -18,14 +27,6 @@ MEANINGS = {
     1: "Helps in small ways, unless given a reason not to.",
     2: "Helps, unless it would cost them dearly.",
     3: "Goes out of their way to help, within reason.",
-}
-TITLES = {
-    Trouble.FRIEND_IN_NEED: "A friend in need",
-    Trouble.GRUDGE: "A new enemy",
-    Trouble.WANTED: "Wanted by the law",
-    Trouble.BLACKLISTED: "Blacklisted",
-    Trouble.DEBT: "A favor owed",
-    Trouble.AILMENT: "An ailment",
 }
 STAGES = ("harmless for now", "hard to ignore", "serious", "dire")
 
@@ -45,16 +46,20 @@ def standing_line(ctx: Context, standing: Standing) -> str:
     return f"{mark} {bold(npc.label)} · {level_name(level)}{aside(standing.service)} · {MEANINGS[level]}"
 
 
-def occasion(ctx: Context, npc: int) -> str:
-    """Why an NPC counts for more than their standing just now."""
-    reasons = ["the first meeting"] if ctx.draft.find(Introduction, npc) else []
-    if request := open_request(ctx.draft, npc):
-        reasons.append("the Favor pushed" if request.is_pushed else "the Favor called in")
-    return " and ".join(reasons)
+def occasion(lifted_by: Sequence[Record]) -> str:
+    """Why an NPC counts for more than their standing."""
+    return " and ".join(_lift_name(lift) for lift in lifted_by)
+
+
+def _lift_name(lift: Record) -> str:
+    if isinstance(lift, CalledFavor):
+        return "the Favor pushed" if lift.is_pushed else "the Favor called in"
+    return "the first meeting"
 
 
 def lift_line(ctx: Context, npc: int) -> str:
-    return f"🤝 {bold(ctx.name(npc))} counts as {level_name(helps_as(ctx.draft, npc))} for {occasion(ctx, npc)}."
+    level = level_name(helps_as(ctx.draft, npc))
+    return f"🤝 {bold(ctx.name(npc))} counts as {level} for {occasion(lifts(ctx.draft, npc))}."
 
 
 def holdings(ctx: Context) -> str:
@@ -71,31 +76,52 @@ def stage_name(stage: int) -> str:
 def effect(ctx: Context, complication: Complication) -> str:
     """What it does today, and the way out."""
     match complication.trouble:
-        case Trouble.FRIEND_IN_NEED:
+        case ComplicationKind.FRIEND_IN_NEED:
             return "Whoever owes the Favor is in trouble. It is locked until the party helps them."
-        case Trouble.GRUDGE if complication.enemy:
+        case ComplicationKind.GRUDGE if complication.enemy:
             return f"{bold(ctx.name(complication.enemy))} bears a grudge until appeased."
-        case Trouble.GRUDGE:
+        case ComplicationKind.GRUDGE:
             return "Someone Neutral becomes an Opponent until appeased. The GM says who."
-        case Trouble.WANTED if complication.hiding_through:
+        case ComplicationKind.WANTED if complication.hiding_through:
             return f"Lying low: no carousing until downtime {complication.hiding_through} ends, or the fine is paid."
-        case Trouble.WANTED:
+        case ComplicationKind.WANTED:
             return "No more carousing until they pay a fine of one coin, or lie low for a downtime."
-        case Trouble.BLACKLISTED if complication.venue:
+        case ComplicationKind.BLACKLISTED if complication.venue:
             return f"Barred from {bold(complication.venue)} until they make amends. Other venues are open."
-        case Trouble.BLACKLISTED:
+        case ComplicationKind.BLACKLISTED:
             return f"No carousing with {escape(complication.skill) or 'that skill'} until they find a new venue."
-        case Trouble.DEBT:
+        case ComplicationKind.DEBT:
             return "Someone else will call in a favor first. The one earned is locked until that is repaid."
-        case Trouble.AILMENT:
+        case ComplicationKind.AILMENT:
             stage = stage_name(complication.stage(this_downtime(ctx.draft)))
             return f"Stage {stage}. It worsens each downtime until cured."
 
 
 def dated_title(complication: Complication) -> str:
-    """A PC carouses once a downtime, so its number tells two of a kind apart."""
+    """The title with its downtime, which tells two of a kind apart."""
     return f"{TITLES[complication.trouble]} (downtime {complication.downtime})"
 
 
 def complication_line(ctx: Context, complication: Complication) -> str:
     return f"⚠️ {bold(ctx.name(complication.pc))} · {dated_title(complication)}. {effect(ctx, complication)}"
+
+
+def roll_lines(roll: CheckRoll, source: str) -> list[str]:
+    """Every die, and how they were read. `source` is where the modifier came from."""
+    check, faces = roll.check, roll.throw.faces
+    modifier = f" {signed(check.modifier)} for {source}" if check.modifier else ""
+    result = check.result(faces)
+    if check.style is Checks.TWO_D6:
+        skill = f" {signed(check.dice)} for skill" if check.dice else ""
+        return [f"{dice(faces)}{skill}{modifier} = **{result}**"]
+    pool = counted(check.dice, "die", "dice").replace("-", "−") + modifier
+    reading = "the highest counts" if check.takes_highest else "roll two, and the lower counts"
+    shown = dice(faces, standing_out=[result])
+    if len(faces) > 1:
+        return [f"{pool}: {reading}", shown]
+    return [f"{pool}: {shown}"]
+
+
+def verdict(roll: CheckRoll) -> str:
+    critical = "Critical! " if roll.check.is_critical(roll.throw.faces) else ""
+    return f"**{critical}{roll.outcome.capitalize()}.**"

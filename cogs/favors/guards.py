@@ -3,10 +3,11 @@
 from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
-from cogs.favors import carousing, complications, favors
-from cogs.favors.cards import complication_line, holdings, level_line, lift_line
+from cogs.favors import carouse, favor
+from cogs.favors.cards import CAROUSE, complication_line, holdings, level_line, lift_line
+from cogs.favors.complication import enemy, list_, resolve, ways_out
 from cogs.favors.downtime import ask, begin, next_offer
-from cogs.favors.negotiating import negotiate
+from cogs.favors.negotiate import negotiate
 from cogs.favors.standing import adjust, remove, set_, step_buttons
 from rules.core.ledger import Ledger
 from rules.favors.complications import Complication
@@ -16,7 +17,7 @@ from rules.table.cast import Character, Npc
 
 
 def _level(ledger: Ledger, npc: int) -> int:
-    """Only for a GM's buttons, since the NPC may be hidden."""
+    """The level of a standing. Only for a GM's buttons, since the NPC may be hidden."""
     return standing_with(ledger, npc).level
 
 
@@ -25,7 +26,7 @@ def _present_standing(ctx: Context, npc: int) -> Card:
     if not (found and ctx.can_see(found)):
         return Card()
     now = standing_with(ctx.draft, npc)
-    return Card(found.label, [level_line("Standing", now.level)], step_buttons(now))
+    return Card(found.label, [level_line("Standing", now.level)], step_buttons(npc, now.level))
 
 
 def _in_sight(ledger: Ledger, npc: int) -> Npc | None:
@@ -52,7 +53,7 @@ def _request_and_push(ledger: Ledger, npc: int) -> object:
 
 
 def _push_and_level(ledger: Ledger, npc: int) -> object:
-    """An NPC with an open request cannot be hidden, so this level is never a secret."""
+    """The open request and the level, which is no secret: an NPC with a request cannot be hidden."""
     request = _request_and_push(ledger, npc)
     return request and (request, _level(ledger, npc))
 
@@ -67,7 +68,7 @@ def _present_contact(ctx: Context, npc: int) -> Card:
     lines = [level_line("Standing", _level(ctx.draft, npc))]
     if lifts(ctx.draft, npc):
         lines.append(lift_line(ctx, npc))
-    return Card(found.name, lines, favors.next_steps(ctx, npc), footer=holdings(ctx))
+    return Card(found.name, lines, favor.next_steps(ctx, npc), footer=holdings(ctx))
 
 
 def _complication(ledger: Ledger, complication: int) -> object:
@@ -77,13 +78,13 @@ def _complication(ledger: Ledger, complication: int) -> object:
 
 def _present_complication(ctx: Context, complication: int) -> Card:
     if found := ctx.draft.find(Complication, complication):
-        return Card(lines=[complication_line(ctx, found)], controls=complications.ways_out(found))
-    return Card(lines=["That complication is over."], controls=[complications.list_.button("See what is left")])
+        return Card(lines=[complication_line(ctx, found)], controls=ways_out(found))
+    return Card(lines=["That complication is over."], controls=[list_.button("See what is left")])
 
 
 def _present_downtime(ctx: Context) -> Card:
     line = f"In downtime {this_downtime(ctx.draft)}, each character may `/carouse` once."
-    return Card(lines=[line], controls=[favors.CAROUSE, next_offer(ctx)])
+    return Card(lines=[line], controls=[CAROUSE, next_offer(ctx)])
 
 
 def _present_carouser(ctx: Context, character: int) -> Card:
@@ -92,20 +93,18 @@ def _present_carouser(ctx: Context, character: int) -> Card:
     number = this_downtime(ctx.draft)
     if has_caroused(ctx.draft, pc.id):
         return Card(pc.name, [f"Has already caroused in downtime {number}."], [next_offer(ctx)])
-    return Card(
-        pc.name, [f"Has not caroused in downtime {number}."], [carousing.ask.button("Carouse", character=pc.id)]
-    )
+    return Card(pc.name, [f"Has not caroused in downtime {number}."], [carouse.ask.button("Carouse", character=pc.id)])
 
 
 GUARDS = {
     **dict.fromkeys((set_, adjust, remove), Guard(_level, _present_standing)),
-    favors.know_a_guy: Guard(_is_known, _present_contact),
-    favors.met: Guard(_awaits_meeting, _present_contact),
-    favors.call_in: Guard(_request_and_push, _present_contact),
-    favors.pushed: Guard(_push_and_level, _present_contact),
-    favors.granted: Guard(_request, _present_contact),
+    favor.know_a_guy: Guard(_is_known, _present_contact),
+    favor.met: Guard(_awaits_meeting, _present_contact),
+    favor.call_in: Guard(_request_and_push, _present_contact),
+    favor.pushed: Guard(_push_and_level, _present_contact),
+    favor.granted: Guard(_request, _present_contact),
     negotiate: Guard(_lifts, _present_contact),
-    carousing.carouse: Guard(lambda ledger, character: has_caroused(ledger, character), _present_carouser),
-    **dict.fromkeys((complications.resolve, complications.enemy), Guard(_complication, _present_complication)),
+    carouse.carouse: Guard(lambda ledger, character: has_caroused(ledger, character), _present_carouser),
+    **dict.fromkeys((resolve, enemy), Guard(_complication, _present_complication)),
     **dict.fromkeys((begin, ask), Guard(this_downtime, _present_downtime)),
 }

@@ -7,20 +7,23 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rules.core.dice import Faces
+from rules.core.dice import Faces, Throw
 from rules.table.campaign import Checks
+from rules.table.draft import Draft
 
 MAX_DICE = 10
 USUAL_DICE = {Checks.POOL: 1, Checks.TWO_D6: 0}
 
 
-class Outcome(StrEnum):
+class CheckOutcome(StrEnum):
     FULL = "full success"
     PARTIAL = "partial success"
     FAILURE = "failure"
 
 
 class Check(NamedTuple):
+    """A skill check that is ready to roll."""
+
     style: Checks
     dice: int  # The character's own.
     modifier: int  # From coins or standing.
@@ -43,13 +46,31 @@ class Check(NamedTuple):
             return sum(faces) + self.rating
         return max(faces) if self.takes_highest else min(faces)
 
-    def judged(self, faces: Faces) -> Outcome:
+    def judged(self, faces: Faces) -> CheckOutcome:
         full, partial = (6, 4) if self.style is Checks.POOL else (10, 7)
         result = self.result(faces)
-        return Outcome.FULL if result >= full else Outcome.PARTIAL if result >= partial else Outcome.FAILURE
+        return (
+            CheckOutcome.FULL if result >= full else CheckOutcome.PARTIAL if result >= partial else CheckOutcome.FAILURE
+        )
 
     def is_critical(self, faces: Faces) -> bool:
         return self.takes_highest and faces.count(6) >= 2
+
+
+class CheckRoll(NamedTuple):
+    """A check, and how its dice fell."""
+
+    check: Check
+    throw: Throw
+
+    @property
+    def outcome(self) -> CheckOutcome:
+        return self.check.judged(self.throw.faces)
+
+
+def roll_check(draft: Draft, check: Check, rolled: str | None) -> CheckRoll:
+    draft.roll(check.to_roll, 6, rolled)
+    return CheckRoll(check, draft.throws[-1])
 
 
 def check_of(style: Checks, dice: int | None, modifier: int) -> Check:
@@ -57,11 +78,11 @@ def check_of(style: Checks, dice: int | None, modifier: int) -> Check:
 
 
 @cache
-def chances(check: Check) -> Mapping[Outcome, Fraction]:
-    ways: Counter[Outcome] = Counter()
+def chances(check: Check) -> Mapping[CheckOutcome, Fraction]:
+    ways: Counter[CheckOutcome] = Counter()
     for faces, count in _best_two(check.to_roll).items():
         ways[check.judged(faces)] += count
-    return {outcome: Fraction(ways[outcome], ways.total()) for outcome in Outcome}
+    return {outcome: Fraction(ways[outcome], ways.total()) for outcome in CheckOutcome}
 
 
 def modifier_is_wasted(check: Check) -> bool:

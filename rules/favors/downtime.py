@@ -36,7 +36,7 @@ class Carousal(Record, frozen=True):
 
 
 def this_downtime(ledger: Ledger) -> int:
-    """A new campaign is in its first before anyone says so."""
+    """The number of the current downtime. A new campaign is in its first."""
     downtime = ledger.find(Downtime)
     return downtime.number if downtime else 1
 

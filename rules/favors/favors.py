@@ -1,24 +1,37 @@
 """The Favors that the party holds."""
 
+from collections.abc import Sequence
+
 from rules.core.fields import Mention, Note
 from rules.core.ledger import Ledger
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
 from rules.favors import MECHANIC
-from rules.favors.checks import Outcome
-from rules.favors.complications import MAX_COMPLICATIONS, Complication
+from rules.favors.checks import CheckOutcome
+from rules.favors.complications import TITLES, Complication
+from rules.table.draft import Draft
 
 MAX_FAVORS = 500
-EARNED = {Outcome.FULL: 2, Outcome.PARTIAL: 1, Outcome.FAILURE: 1}
+EARNED = {CheckOutcome.FULL: 2, CheckOutcome.PARTIAL: 1, CheckOutcome.FAILURE: 1}
 
 
 class Favor(Record, frozen=True):
+    """One Favor. A PC earns it, and anyone in the party may spend it."""
+
     belongs_to = MECHANIC
     keyed_by = ("id",)
-    limit = Limit(MAX_FAVORS, "Favors")
+    limit = Limit(MAX_FAVORS, "Favors", remedy="A carouse needs room for two more. See `/favor list`.")
     id: int
     earner: Mention
     story: Note  # How it was earned.
+
+
+class NoUsableFavor(Refusal):
+    """The party has no Favor to spend. `locks` are the complications that hold back any that it has."""
+
+    def __init__(self, reason: str, locks: Sequence[Complication] = ()) -> None:
+        super().__init__(reason)
+        self.locks = locks
 
 
 def locks(ledger: Ledger) -> dict[int, Complication]:
@@ -27,14 +40,24 @@ def locks(ledger: Ledger) -> dict[int, Complication]:
 
 
 def usable(ledger: Ledger) -> list[Favor]:
-    """Oldest first, which is the order in which they are spent."""
+    """The Favors that are not locked, oldest first."""
     locked = locks(ledger)
     return [favor for favor in ledger.all(Favor) if favor.id not in locked]
 
 
-def check_room(ledger: Ledger) -> None:
-    """Asked before the dice fall, since refusing afterwards would be a free reroll."""
-    if len(ledger.all(Favor)) + max(EARNED.values()) > MAX_FAVORS:
-        raise Refusal(f"A party holds up to {MAX_FAVORS} Favors, and has no room for two more. See `/favor list`.")
-    if len(ledger.all(Complication)) >= MAX_COMPLICATIONS:
-        raise Refusal(f"A party has up to {MAX_COMPLICATIONS} complications. End one with `/complication resolve`.")
+def check_can_spend(ledger: Ledger) -> None:
+    if usable(ledger):
+        return
+    if locking := list(locks(ledger).values()):
+        causes = " · ".join(dict.fromkeys(TITLES[each.trouble] for each in locking))
+        reason = f"Every Favor that the party holds is locked by a complication: {causes}. See `/complication list`."
+        raise NoUsableFavor(reason, locking)
+    raise NoUsableFavor("The party holds no Favors. Earn some with `/carouse`.")
+
+
+def spend_favor(draft: Draft) -> Favor:
+    """Spend the oldest usable Favor."""
+    check_can_spend(draft)
+    oldest = usable(draft)[0]
+    draft.drop(oldest)
+    return oldest

@@ -1,6 +1,6 @@
 """How NPCs and factions regard the party, and the two ways in which a Favor lifts that for a while."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from rules.core.fields import Note, NpcId, SessionNumber
 from rules.core.ledger import Ledger
 from rules.core.records import Record, Tie, Tone
+from rules.core.refusal import Refusal
 from rules.favors import MECHANIC
-from rules.table.cast import Character
+from rules.table.cast import Character, Npc
+from rules.table.draft import Draft
 from rules.table.sessions import Session
 
 RIVAL, OPPONENT, NEUTRAL, ALLY = -3, -1, 0, 3
@@ -20,6 +22,8 @@ PUSHED = 2
 
 
 class Standing(Record, frozen=True):
+    """How one NPC or faction regards the party."""
+
     belongs_to = MECHANIC
     keyed_by = ("npc",)
     suits_hidden_npc = True
@@ -61,6 +65,12 @@ class CalledFavor(Record, frozen=True):
         return self.session <= ledger.get(Session).last_ended
 
 
+class StandingChange(NamedTuple):
+    npc: int
+    before: int
+    after: int
+
+
 def level_name(level: int) -> str:
     return f"{NAMES[level]} {level:+}".replace("+0", "0").replace("-", "−")
 
@@ -69,18 +79,43 @@ def standing_with(ledger: Ledger, npc: int) -> Standing:
     return ledger.find(Standing, npc) or Standing(npc)
 
 
+def standings(ledger: Ledger, *, secrets: bool) -> list[Standing]:
+    """The party's standings, warmest first. Those with hidden NPCs are secrets."""
+    seen = [each for each in ledger.all(Standing) if secrets or not ledger.get(Npc, each.npc).hidden]
+    return sorted(seen, key=lambda each: -each.level)
+
+
 def _on_the_scale(level: int) -> int:
     return min(max(level, RIVAL), ALLY)
 
 
-def moved(standing: Standing, change: int) -> Standing:
-    return replace(standing, level=_on_the_scale(standing.level + change))
+def shift_standing(draft: Draft, npc: int, change: int) -> StandingChange:
+    """Move a standing up or down, stopping at the ends of the scale."""
+    before = standing_with(draft, npc)
+    after = draft.put(replace(before, level=_on_the_scale(before.level + change)))
+    return StandingChange(npc, before.level, after.level)
 
 
-def pushed(standing: Standing, request: CalledFavor) -> tuple[Standing, CalledFavor]:
-    """The level falls at once, but the help is measured from where it was."""
-    resentful = moved(standing, -1)
-    return resentful, replace(request, lift=PUSHED + standing.level - resentful.level)
+def set_standing(draft: Draft, npc: Npc, level: int) -> StandingChange:
+    known = draft.find(Standing, npc.id)
+    if known and known.level == level:
+        end = {RIVAL: ", as low as it goes", ALLY: ", as high as it goes"}.get(level, "")
+        raise Refusal(f"The standing with {npc.name} is already {level_name(level)}{end}.")
+    return shift_standing(draft, npc.id, level - standing_with(draft, npc.id).level)
+
+
+def adjust_standing(draft: Draft, npc: Npc, change: int) -> StandingChange:
+    if not change:
+        raise Refusal("A change of 0 would change nothing. Try 1 or -1.")
+    return set_standing(draft, npc, _on_the_scale(standing_with(draft, npc.id).level + change))
+
+
+def remove_standing(draft: Draft, npc: Npc) -> Standing:
+    found = draft.find(Standing, npc.id)
+    if not found:
+        raise Refusal(f"The party has no standing with {npc.name} to remove.")
+    draft.drop(found)
+    return found
 
 
 def open_request(ledger: Ledger, npc: int) -> CalledFavor | None:

@@ -1,6 +1,7 @@
 import pytest
 
-from rules.favors import favors
+from rules.favors.complications import Complication
+from rules.favors.favors import Favor
 
 NIGHT_OUT = {"description": "Drinks all round", "skill": "Charm"}
 
@@ -99,9 +100,9 @@ async def test_forbidden_typed_dice_are_refused_before_any_roll(table, typed):
     assert list(table.dice.next) == [6]
 
 
-@pytest.mark.parametrize(("limit", "most"), [("MAX_FAVORS", 2), ("MAX_COMPLICATIONS", 1)])
-async def test_a_full_party_is_refused_before_any_roll(table, monkeypatch, limit, most):
-    monkeypatch.setattr(favors, limit, most)
+@pytest.mark.parametrize(("kind", "most"), [(Favor, 2), (Complication, 1)])
+async def test_a_full_party_is_refused_before_any_roll(table, monkeypatch, kind, most):
+    monkeypatch.setattr(kind, "limit", kind.limit._replace(most=most))
     await table.ana.does("carouse", **NIGHT_OUT, rolled="1", complication=6)
     table.load_dice(6)
     assert f"up to {most}" in await table.bo.refused("carouse", **NIGHT_OUT)

@@ -4,17 +4,17 @@ from itertools import product
 
 import pytest
 
-from rules.favors.checks import MAX_DICE, Check, Outcome, chances
+from rules.favors.checks import MAX_DICE, Check, CheckOutcome, chances
 from rules.favors.downtime import MAX_COINS
 from rules.table.campaign import Checks
 
 BY_FACE = {
-    1: Outcome.FAILURE,
-    2: Outcome.FAILURE,
-    3: Outcome.FAILURE,
-    4: Outcome.PARTIAL,
-    5: Outcome.PARTIAL,
-    6: Outcome.FULL,
+    1: CheckOutcome.FAILURE,
+    2: CheckOutcome.FAILURE,
+    3: CheckOutcome.FAILURE,
+    4: CheckOutcome.PARTIAL,
+    5: CheckOutcome.PARTIAL,
+    6: CheckOutcome.FULL,
 }
 
 
@@ -24,7 +24,7 @@ def throws(count):
 
 def shares(outcomes):
     counts = Counter(outcomes)
-    return {outcome: Fraction(counts[outcome], len(outcomes)) for outcome in Outcome}
+    return {outcome: Fraction(counts[outcome], len(outcomes)) for outcome in CheckOutcome}
 
 
 @pytest.mark.parametrize("size", range(-3, 7))
@@ -40,9 +40,9 @@ def test_every_throw_of_a_pool_is_judged_and_counted_rightly(size):
 def test_the_chances_of_any_pool_match_the_closed_form(size):
     no_six, nothing_over_three = Fraction(5, 6) ** size, Fraction(1, 2) ** size
     assert chances(Check(Checks.POOL, 0, size)) == {
-        Outcome.FULL: 1 - no_six,
-        Outcome.PARTIAL: no_six - nothing_over_three,
-        Outcome.FAILURE: nothing_over_three,
+        CheckOutcome.FULL: 1 - no_six,
+        CheckOutcome.PARTIAL: no_six - nothing_over_three,
+        CheckOutcome.FAILURE: nothing_over_three,
     }
 
 
@@ -50,6 +50,8 @@ def test_the_chances_of_any_pool_match_the_closed_form(size):
 def test_every_throw_of_2d6_is_judged_and_counted_rightly(bonus):
     check = Check(Checks.TWO_D6, 1, bonus - 1)
     totals = [a + b + bonus for a, b in throws(2)]
-    expected = [Outcome.FAILURE if n <= 6 else Outcome.PARTIAL if n <= 9 else Outcome.FULL for n in totals]
+    expected = [
+        CheckOutcome.FAILURE if n <= 6 else CheckOutcome.PARTIAL if n <= 9 else CheckOutcome.FULL for n in totals
+    ]
     assert [check.judged(faces) for faces in throws(2)] == expected
     assert chances(check) == shares(expected)

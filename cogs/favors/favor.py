@@ -1,7 +1,8 @@
 """/favor"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -11,23 +12,24 @@ from bot.commands.action import Group, control
 from bot.commands.context import Context
 from bot.commands.lookup import KnownNpc, KnownOrNew, PlayingIfNamed, choice_of, npcs
 from bot.commands.options import Flag, Text, best_matches
-from bot.messages.cards import Button, Call, Card, Colour, RefusalWithButtons
+from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
 from bot.messages.text import aside, bold, counted
-from cogs.favors.cards import TITLES, holdings, level_line, lift_line, occasion
-from cogs.favors.complications import exits_of
-from cogs.favors.negotiating import ask_dice, may_speak_as, speaker
-from cogs.favors.standing import change_standing
+from cogs.favors.cards import CAROUSE, holdings, level_line, lift_line, occasion
+from cogs.favors.complication import exits_of
+from cogs.favors.negotiate import ask_dice
+from cogs.favors.options import may_speak_as, speaker
+from cogs.favors.standing import record_change
 from rules.core.fields import Person
-from rules.core.refusal import Refusal
-from rules.favors import favors as rules
-from rules.favors import standing
+from rules.favors import call_in as requests
+from rules.favors import favors, standing
+from rules.favors import know_a_guy as contacts
+from rules.favors.complications import TITLES
 from rules.favors.favors import Favor
-from rules.favors.standing import CalledFavor, Introduction, Standing, helps_as, level_name, standing_with
+from rules.favors.standing import CalledFavor, Introduction, Standing, helps_as, standing_with
 from rules.table.cast import Character, Npc
 
 favor = Group("favor", "Spend the Favors that the party has earned")
 
-CAROUSE = Button("Carouse", Call("carouse.ask"))
 MOST_WITH_BUTTONS = 12  # Each has up to four, and those fill two menus.
 
 
@@ -38,26 +40,24 @@ class _Stranger(KnownOrNew):
 
 
 def spending_buttons(ctx: Context) -> list[Button]:
-    return [know_a_guy.button("Know a Guy"), call_in.button("Call in a Favor")] if rules.usable(ctx.draft) else []
+    return [know_a_guy.button("Know a Guy"), call_in.button("Call in a Favor")] if favors.usable(ctx.draft) else []
 
 
-def _to_spend(ctx: Context) -> Favor:
-    if usable := rules.usable(ctx.draft):
-        return usable[0]
-    if locks := list(rules.locks(ctx.draft).values()):
-        causes = " · ".join(dict.fromkeys(TITLES[each.trouble] for each in locks))
-        reason = f"Every Favor that the party holds is locked by a complication: {causes}. See `/complication list`."
-        raise RefusalWithButtons(reason, *choice_of(exits_of(ctx, locks)))
-    raise RefusalWithButtons("The party holds no Favors. Earn some with `/carouse`.", CAROUSE)
+@contextmanager
+def _offering_ways_to_a_favor(ctx: Context) -> Iterator[None]:
+    try:
+        yield
+    except favors.NoUsableFavor as refusal:
+        controls = choice_of(exits_of(ctx, refusal.locks)) if refusal.locks else [CAROUSE]
+        raise RefusalWithButtons(str(refusal), *controls) from None
 
 
-def _spend(ctx: Context, spent: Favor) -> str:
-    ctx.draft.drop(spent)
+def _spent_line(ctx: Context, spent: Favor) -> str:
     return f"Spent a Favor that {bold(ctx.name(spent.earner))} earned."
 
 
 def _lift(ctx: Context, npc: Npc, was: int) -> str:
-    return level_line(f"For {occasion(ctx, npc.id)}", helps_as(ctx.draft, npc.id), was)
+    return level_line(f"For {occasion(standing.lifts(ctx.draft, npc.id))}", helps_as(ctx.draft, npc.id), was)
 
 
 def _caller(who: Character | Person) -> int | None:
@@ -98,28 +98,24 @@ def know_a_guy(
     character: PlayingIfNamed = None,
 ) -> Card:
     """Spend a Favor on a new contact, who counts as +1 for the first meeting."""
-    who, spent = speaker(ctx, character), _to_spend(ctx)
-    if known := ctx.draft.find(Standing, npc.id):
-        raise RefusalWithButtons(
-            f"The party already knows {npc.name}, who is {level_name(known.level)}. Know a Guy finds someone new.",
-            call_in.button("Call in a Favor instead", npc=npc.id, character=ctx.picked.get("character")).once(),
-        )
-    if ctx.draft.find(Introduction, npc.id):
+    who = speaker(ctx, character)
+    try:
+        with _offering_ways_to_a_favor(ctx):
+            contact, spent, was_introduced = contacts.know_a_guy(ctx.draft, npc, service, _caller(who))
+    except contacts.AlreadyKnown as refusal:
+        instead = call_in.button("Call in a Favor instead", npc=npc.id, character=ctx.picked.get("character"))
+        raise RefusalWithButtons(str(refusal), instead.once()) from None
+    if was_introduced:
         ctx.confirm(f"A first meeting with {npc.name} is still to come, and two do not add up.", "Spend another Favor")
-    ctx.draft.put(Introduction(npc.id, _caller(who)))
-    contact = ctx.draft.put(Standing(npc.id, service=service))
     ctx.record("$who spent a Favor to know $npc, for this: $service", who=who, npc=npc, service=service)
-    lines = [f"{bold(npc.name)}{aside(service)}", _lift(ctx, npc, contact.level), _spend(ctx, spent)]
+    lines = [f"{bold(npc.name)}{aside(service)}", _lift(ctx, npc, contact.level), _spent_line(ctx, spent)]
     buttons = [_negotiate(npc.id), *_once(_meeting_buttons(ctx, npc.id))]
     return Card(f"{who.name} knows a guy", lines, buttons, Colour.GOOD, holdings(ctx))
 
 
 @control("favor.met", Access.TABLE)
 def met(ctx: Context, npc: KnownNpc) -> Card:
-    introduction = ctx.draft.find(Introduction, npc.id)
-    if not introduction:
-        raise Refusal(f"The first meeting with {npc.name} is already over.")
-    ctx.draft.drop(introduction)
+    contacts.meet(ctx.draft, npc)
     return _settled(ctx, npc, ctx.tell("The party had its first meeting with $npc.", npc=npc))
 
 
@@ -138,15 +134,15 @@ def call_in(
     request = standing.open_request(ctx.draft, npc.id)
     if push and request and not request.is_pushed:
         return _push_open(ctx, npc, request, character)
-    who, spent = speaker(ctx, character), _to_spend(ctx)
+    who = speaker(ctx, character)
+    with _offering_ways_to_a_favor(ctx):
+        favors.check_can_spend(ctx.draft)  # Before any question about spending one.
     if request:
         _confirm_replacing(ctx, npc, request)
     _confirm_gain(ctx, npc, push=push)
-    was = standing_with(ctx.draft, npc.id).level
-    request = ctx.draft.put(CalledFavor(npc.id, spent.id, ctx.session.next_to_end, caller=_caller(who)))
+    called = requests.call_in(ctx.draft, npc, _caller(who), push=push)
     ctx.record(f"$who {'pushed' if push else 'called in'} a Favor with $npc.", who=who, npc=npc)
-    cost = [_push(ctx, request)] if push else []
-    return _request_card(ctx, f"{who.name} calls on {npc.name}", npc, was, *cost, _spend(ctx, spent))
+    return _called_in(ctx, f"{who.name} calls on {npc.name}", npc, called)
 
 
 def _confirm_replacing(ctx: Context, npc: Npc, request: CalledFavor) -> None:
@@ -184,52 +180,38 @@ def _push_open(ctx: Context, npc: Npc, request: CalledFavor, named: Character | 
         who: Character | Person = caller
     else:
         who = speaker(ctx, named)
-    was = helps_as(ctx.draft, npc.id)
+    called = requests.push_request(ctx.draft, request, named.id if named else None)
     ctx.record("$who pushed the Favor called in with $npc.", who=who, npc=npc)
-    cost = _push(ctx, replace(request, caller=named.id) if named else request)
-    return _request_card(ctx, f"{who.name} pushes {npc.name}", npc, was, cost)
+    return _called_in(ctx, f"{who.name} pushes {npc.name}", npc, called)
 
 
-def _push(ctx: Context, request: CalledFavor) -> str:
-    resentful, forced = standing.pushed(standing_with(ctx.draft, request.npc), request)
-    ctx.draft.put(forced)
-    return f"They resent being pushed.\n{change_standing(ctx, resentful)}"
-
-
-def _request_card(ctx: Context, title: str, npc: Npc, was: int, *lines: str) -> Card:
-    request = ctx.draft.get(CalledFavor, npc.id)
+def _called_in(ctx: Context, title: str, npc: Npc, called: requests.CalledIn) -> Card:
+    request, before, spent, resentment = called
+    lines = [_lift(ctx, npc, before)]
+    if resentment:
+        lines.append(f"They resent being pushed.\n{record_change(ctx, resentment)}")
+    if spent:
+        lines.append(_spent_line(ctx, spent))
     buttons = [_negotiate(npc.id), *_once(_request_buttons(ctx, npc.id))]
     footer = f"Lasts for one roll, or until session {request.session} ends · {holdings(ctx)}"
-    return Card(
-        title, [_lift(ctx, npc, was), *lines], buttons, Colour.MIXED if request.is_pushed else Colour.GOOD, footer
-    )
-
-
-def _still_open(ctx: Context, npc: Npc, favor: int) -> CalledFavor:
-    request = standing.open_request(ctx.draft, npc.id)
-    if not request or request.favor != favor:
-        raise Refusal(f"That request to {npc.name} is over. Make another with `/favor call-in`.")
-    return request
+    return Card(title, lines, buttons, Colour.MIXED if request.is_pushed else Colour.GOOD, footer)
 
 
 @control("favor.push", Access.TABLE)
 def pushed(ctx: Context, npc: KnownNpc, favor: int) -> Card:
-    request = _still_open(ctx, npc, favor)
-    if request.is_pushed:
-        raise Refusal(f"That Favor has already been pushed, and {npc.name} will go no further.")
-    return _push_open(ctx, npc, request, None)
+    return _push_open(ctx, npc, requests.request_to_push(ctx.draft, npc, favor), None)
 
 
 @control("favor.granted", Access.TABLE)
 def granted(ctx: Context, npc: KnownNpc, favor: int) -> Card:
-    ctx.draft.drop(_still_open(ctx, npc, favor))
+    requests.settle_request(ctx.draft, npc, favor)
     return _settled(ctx, npc, ctx.tell("The request to $npc was settled with no roll.", npc=npc))
 
 
 @favor.command(Access.TABLE)
 def list_(ctx: Context) -> Card:
     """See the party's Favors, and who earned them."""
-    locks = rules.locks(ctx.draft)
+    locks = favors.locks(ctx.draft)
     alike = Counter((each.earner, each.story, locks.get(each.id)) for each in ctx.draft.all(Favor))
     lines = [
         f"{'🔒' if lock else '🎟️'} {counted(count, 'Favor')} earned by {bold(ctx.name(earner))}{aside(story)}"

@@ -1,0 +1,137 @@
+"""/complication"""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+from bot.commands.access import Access
+from bot.commands.action import Group, control
+from bot.commands.context import Context
+from bot.commands.lookup import Among, AnyNpc, Looking, choice_of
+from bot.commands.options import Pick
+from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
+from bot.messages.pages import MENU
+from bot.messages.text import shorten
+from cogs.favors.cards import complication_line, dated_title, effect, holdings
+from cogs.favors.standing import record_change
+from rules.favors import complications as rules
+from rules.favors.complications import TITLES, Complication, ComplicationKind, WayOut
+from rules.table.cast import Character, Npc
+
+complication = Group("complication", "What failed carousing has left behind")
+
+
+# The button that ends each, and what the history then says.
+ENDINGS = {
+    ComplicationKind.FRIEND_IN_NEED: (
+        "We helped them",
+        "The party helped $pc's friend out of trouble, which freed a Favor.",
+    ),
+    ComplicationKind.GRUDGE: ("We appeased them", "The party appeased $npc, whom $pc had offended."),
+    ComplicationKind.WANTED: ("Pay the fine", "$pc paid a fine of one coin, and the law lost interest."),
+    ComplicationKind.BLACKLISTED: ("Made amends", "$pc made amends, and was taken off the blacklist."),
+    ComplicationKind.DEBT: ("Repaid the favor", "$pc's debt was repaid, which freed a Favor."),
+    ComplicationKind.AILMENT: ("Found a cure", "$pc was cured of an ailment."),
+}
+
+
+class ComplicationChoice(NamedTuple):
+    id: int
+    label: str
+
+
+def _choice(ctx: Context, each: Complication) -> ComplicationChoice:
+    return ComplicationChoice(each.id, f"{shorten(ctx.name(each.pc), 60)}: {dated_title(each)}")
+
+
+def _unresolved(ctx: Context) -> Sequence[ComplicationChoice]:
+    return [_choice(ctx, each) for each in ctx.draft.all(Complication)]
+
+
+def _awaiting_enemy(ctx: Context) -> Sequence[ComplicationChoice]:
+    return [_choice(ctx, each) for each in ctx.draft.all(Complication) if each.awaits_enemy]
+
+
+Unresolved = Annotated[ComplicationChoice, Among("Which one", _unresolved, "No open complication matches {}.")]
+Grudge = Annotated[
+    ComplicationChoice, Among("Which one", _awaiting_enemy, "No complication matching {} needs an enemy.")
+]
+
+
+def ways_out(each: Complication) -> list[Button]:
+    if each.awaits_enemy:
+        return [pick_enemy.button("GM: pick the enemy", complication=each.id).primary()]
+    label, _ = ENDINGS[each.trouble]
+    if each.trouble is not ComplicationKind.WANTED:
+        return [resolve.button(label, complication=each.id)]
+    fine = resolve.button(label, complication=each.id, law=WayOut.FINE)
+    return [fine] if each.hiding_through else [fine, resolve.button("Lie low", complication=each.id, law=WayOut.HIDING)]
+
+
+def exits_of(ctx: Context, several: Sequence[Complication]) -> list[Button]:
+    """The ways out of the oldest, each labelled with whose it is. `/complication resolve` reaches the rest."""
+    return [
+        button._replace(label=f"{button.label} · {ctx.name(each.pc)}, downtime {each.downtime}")
+        for each in several[:MENU]
+        for button in ways_out(each)
+    ]
+
+
+@complication.command(Access.TABLE)
+def list_(ctx: Context, character: Looking = None) -> Card:
+    """See the party's complications, and the way out of each."""
+    found = ctx.draft.of(Complication, character.id) if character else ctx.draft.all(Complication)
+    lines = [complication_line(ctx, each) for each in found] or ["None. Only a failed `/carouse` brings one."]
+    title = f"{character.name}'s complications" if character else "The party's complications"
+    return Card(title, lines, choice_of(exits_of(ctx, found), "Resolve one"), shareable=True)
+
+
+@complication.command(Access.TABLE)
+def resolve(
+    ctx: Context,
+    complication: Unresolved,
+    law: Annotated[WayOut | None, Pick("If wanted: how to shake them off")] = None,
+) -> Card:
+    """End a complication, once the story has dealt with it."""
+    found = ctx.draft.get(Complication, complication.id)
+    pc = ctx.draft.get(Character, found.pc)
+    if found.trouble not in rules.SHARED:
+        ctx.play(pc)
+    try:
+        resolution = rules.resolve(ctx.draft, found, law, by_gm=ctx.is_gm)
+    except rules.WayOutNeeded as refusal:
+        raise RefusalWithButtons(str(refusal), *(button.once() for button in ways_out(found))) from None
+    except rules.NotWanted as refusal:
+        raise RefusalWithButtons(str(refusal), *ways_out(found)) from None
+    return _resolved(ctx, pc, resolution)
+
+
+def _resolved(ctx: Context, pc: Character, resolution: rules.Resolution) -> Card:
+    found, is_over, appeased = resolution
+    if not is_over:
+        return Card(
+            lines=[ctx.tell("$pc went into hiding from the law.", pc=pc), effect(ctx, found)], colour=Colour.MIXED
+        )
+    if found.awaits_enemy:
+        return Card(lines=[ctx.tell("$pc was let off making an enemy.", pc=pc)], colour=Colour.QUIET)
+    _, words = ENDINGS[found.trouble]
+    if appeased:
+        told = ctx.tell(words, pc=pc, npc=ctx.draft.get(Npc, appeased.npc))
+        return Card(lines=[told, record_change(ctx, appeased)], colour=Colour.GOOD)
+    return Card(lines=[ctx.tell(words, pc=pc)], colour=Colour.GOOD, footer=holdings(ctx) if found.locks else "")
+
+
+@complication.command(Access.GM, form="Who takes offence?")
+def enemy(ctx: Context, complication: Grudge, npc: AnyNpc) -> Card:
+    """Say which Neutral NPC or faction a failed carouse has turned against the party."""
+    change = rules.name_enemy(ctx.draft, ctx.draft.get(Complication, complication.id), npc)
+    grudge = ctx.draft.get(Complication, complication.id)
+    told = ctx.tell("$pc offended $npc while carousing.", pc=ctx.draft.get(Character, grudge.pc), npc=npc)
+    return Card(TITLES[ComplicationKind.GRUDGE], [told, record_change(ctx, change)], ways_out(grudge), Colour.BAD)
+
+
+@control("complication.pick", Access.GM)
+def pick_enemy(ctx: Context, complication: Grudge) -> Card:
+    neutral = rules.possible_enemies(ctx.draft)
+    picks = [enemy.button(npc.name, complication=complication.id, npc=npc.id).once() for npc in neutral[:MENU]]
+    controls = [*choice_of(picks), enemy.button("Type a name", complication=complication.id).primary()]
+    return Card("Who takes offence?", ["Pick someone Neutral, or type any name. A new one joins the cast."], controls)

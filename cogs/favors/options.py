@@ -1,0 +1,31 @@
+"""The options that several of these commands share."""
+
+from typing import Annotated
+
+from bot.commands.context import Context
+from bot.commands.lookup import acting
+from bot.commands.options import Number
+from bot.messages.cards import Field
+from rules.core.fields import Person
+from rules.favors.checks import MAX_DICE, USUAL_DICE
+from rules.table.campaign import Checks
+from rules.table.cast import Character, active_character
+
+Dice = Annotated[int | None, Number("Your skill's dice (1 if left out), or its bonus to 2d6 (0)", -MAX_DICE, MAX_DICE)]
+
+
+def dice_field(ctx: Context, given: int | None = None) -> Field:
+    style = ctx.campaign.checks
+    label = "Your skill's dice" if style is Checks.POOL else "Your skill's bonus"
+    return Field("dice", label, str(USUAL_DICE[style] if given is None else given), required=False, limit=3)
+
+
+def speaker(ctx: Context, character: Character | None) -> Character | Person:
+    """Who speaks for the party. Standing and Favors are no one PC's, so a GM need not name one."""
+    if not character and ctx.is_gm and not active_character(ctx.draft, ctx.user.id):
+        return ctx.user
+    return character or acting(ctx)
+
+
+def may_speak_as(ctx: Context, pc: Character) -> bool:
+    return ctx.is_gm or pc.player == ctx.user.id
