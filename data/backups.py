@@ -111,7 +111,7 @@ def set_aside(database: Path, now: datetime) -> Path:
 
 @contextmanager
 def checked_copy(source: Path, beside: Path) -> Iterator[Path]:
-    """Made on a connection of its own, so that the bot's are never kept waiting."""
+    """Copy the database and check the copy, on a connection of its own so that the bot never waits."""
     with ExitStack() as cleanup:
         with reading(source) as original:
             if not format_of(original, source):
@@ -131,7 +131,7 @@ def checked_copy(source: Path, beside: Path) -> Iterator[Path]:
 
 
 def put_in_place(draft: Path, target: Path) -> None:
-    """SQLite has synced the file, and this syncs its name."""
+    """Give a finished copy its name, and sync that name to disk. SQLite has synced the contents."""
     draft.replace(target)
     if os.name == "posix":
         descriptor = os.open(target.parent, os.O_RDONLY)

@@ -1,6 +1,6 @@
 -- Lets one statement write any number of commits (see `Commit` in commits.py). One statement is
 -- atomic, and costs one trip to the database thread, which holds no Python lock while it works.
-CREATE TEMP VIEW commits (campaign, guild, at, number, entry, topics, puts, drops, letters, calls) AS
+CREATE TEMP VIEW commits (campaign, guild, at, number, entry, topics, puts, drops, messages, calls) AS
 SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
 
 -- SQLite copies an insert's rows to a temporary table if the same trigger has read the table that they go to.
@@ -31,11 +31,11 @@ BEGIN
     INSERT INTO topic (campaign, topic, number) SELECT NEW.campaign, value, NEW.number FROM json_each(NEW.topics);
 END;
 
-CREATE TEMP TRIGGER write_letters INSTEAD OF INSERT ON commits WHEN NEW.letters IS NOT NULL
+CREATE TEMP TRIGGER write_messages INSTEAD OF INSERT ON commits WHEN NEW.messages IS NOT NULL
 BEGIN
     INSERT INTO outbox (campaign, recipient, key, body, written, due)
     SELECT NEW.campaign, json_extract(value, '$.recipient'), json_extract(value, '$.key'), value, NEW.at, NEW.at
-    FROM json_each(NEW.letters) WHERE true
+    FROM json_each(NEW.messages) WHERE true
     ON CONFLICT (campaign, recipient, key) DO UPDATE
     SET body = excluded.body, written = excluded.written, due = excluded.due, revision = revision + 1, attempts = 0
     WHERE body != excluded.body;

@@ -36,7 +36,7 @@ class Commit(NamedTuple):
     topics: bytes | None
     puts: bytes | None
     drops: bytes | None
-    letters: bytes | None
+    messages: bytes | None
     calls: bytes | None
 
 
@@ -48,7 +48,7 @@ def commit_of(
     at: datetime,
     changes: Iterable[Change[Record]] = (),
     entry: Entry[Record] | None = None,
-    letters: Sequence[OutboxMessage] = (),
+    messages: Sequence[OutboxMessage] = (),
     long_calls: Mapping[str, str] | None = None,
 ) -> Commit:
     guild = None
@@ -63,7 +63,7 @@ def commit_of(
             drops.append((type(record).__name__, record.key))
         if isinstance(record, Campaign) and not change.before:
             guild = record.guild
-    parts = (entry, entry and sorted(topics(entry)), puts, drops, letters, long_calls)
+    parts = (entry, entry and sorted(topics(entry)), puts, drops, messages, long_calls)
     columns = [json.encode(part) if part else None for part in parts]
     return Commit(campaign, guild, at.timestamp(), entry.number if entry else None, *columns)
 

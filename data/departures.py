@@ -14,7 +14,7 @@ async def guilds(database: Database) -> list[str]:
 
 
 async def note(database: Database, left: Iterable[str], now: datetime) -> None:
-    """A departure that is already known keeps its date."""
+    """Record that the bot has left. A departure that is already known keeps its date."""
     sql = """INSERT OR IGNORE INTO departure SELECT value, ? FROM json_each(?)
              WHERE EXISTS (SELECT 1 FROM campaign WHERE guild = value)"""
     await database.write(sql, now.timestamp(), json.encode(list(left)).decode())

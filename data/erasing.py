@@ -35,7 +35,7 @@ SELECT EXISTS (SELECT 1 FROM record WHERE campaign = ?1 AND instr(body, ?2))
 class Redactor(Protocol):
     """Finds a forgotten user in what is stored for Discord."""
 
-    def letter(self, letter: OutboxMessage) -> OutboxMessage: ...
+    def redacted(self, message: OutboxMessage) -> OutboxMessage: ...
 
     def is_theirs(self, button: str) -> bool: ...
 
@@ -103,8 +103,8 @@ async def forget(
         # A sent message's row is kept only to edit it later, which needs none of its words.
         await run("UPDATE outbox SET body = '' WHERE campaign = ? AND due IS NULL", (held.id,))
         for row, body in await run("SELECT id, body FROM outbox WHERE campaign = ? AND due IS NOT NULL", (held.id,)):
-            letter = redactor.letter(json.decode(body, type=OutboxMessage))
-            await run("UPDATE outbox SET body = ? WHERE id = ?", (json.encode(letter).decode(), row))
+            message = redactor.redacted(json.decode(body, type=OutboxMessage))
+            await run("UPDATE outbox SET body = ? WHERE id = ?", (json.encode(message).decode(), row))
         for key, body in await run("SELECT key, body FROM long_call WHERE campaign = ?", (held.id,)):
             if redactor.is_theirs(body):
                 await run("DELETE FROM long_call WHERE campaign = ? AND key = ?", (held.id, key))

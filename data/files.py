@@ -13,7 +13,7 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 
 
 def claim(path: Path) -> AbstractContextManager[object]:
-    """A second process would hold its own copy of each campaign, and overwrite the first one's changes."""
+    """Lock the database for this process. A second one would overwrite the first one's changes."""
     if path.is_dir():
         raise UnusableDatabase(f"{path} is a folder, so set DATABASE_PATH to a file such as {path / 'bondkeeper.db'}.")
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

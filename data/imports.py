@@ -279,7 +279,7 @@ def _entry(decoder: json.Decoder[Entry[Record]], item: bytes, number: int, numbe
 
 
 def _may_be_untidy(text: bytes) -> bool:
-    """Tidying every entry would take longer than all the rest of an import."""
+    """A quick test for text that needs tidying. Tidying every entry would more than double an import's time."""
     unusual = text.translate(None, _PLAIN).decode()
     return "\\" in unusual or not unusual.isprintable()
 

@@ -1,7 +1,7 @@
 """Who may be sent a DM."""
 
+from data import bot_state
 from data.database import Database
-from data.memos import recall, remember
 
 _IMPORT = "campaign import"
 
@@ -20,15 +20,15 @@ async def is_stranger(database: Database, campaign: int, user: str) -> bool:
 
 
 async def has_stopped_dms(database: Database, user: str) -> bool:
-    return await recall(database, _key(user)) is not None
+    return await bot_state.read(database, _key(user)) is not None
 
 
 async def stop_dms(database: Database, user: str) -> None:
-    await remember(database, _key(user), "")
+    await bot_state.write(database, _key(user), "")
 
 
 async def allow_dms(database: Database, user: str) -> None:
-    await database.write("DELETE FROM memo WHERE key = ?", _key(user))
+    await bot_state.delete(database, _key(user))
 
 
 def _key(user: str) -> str:

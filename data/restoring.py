@@ -77,7 +77,7 @@ def _last_numbers(database: Path) -> dict[int, int]:
 
 
 def _skip_used_numbers(connection: sqlite3.Connection, replaced: dict[int, int], now: datetime) -> None:
-    """Ids are made from entry numbers, and buttons posted since the backup still hold theirs."""
+    """Skip the entry numbers used since the backup. Ids are made from them, and posted buttons still hold those."""
     for campaign, last in connection.execute(_LAST_NUMBERS).fetchall():
         used = replaced.get(campaign, -1)
         if used < last:  # The replaced file does not know what came after the backup.

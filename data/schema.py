@@ -16,7 +16,7 @@ def migrations() -> list[str]:
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """All in one transaction, so that a failure leaves a file which the previous version still opens."""
+    """Bring a file to the latest format, in one transaction, so that a failure leaves it as it was."""
     [(version,)] = connection.execute("PRAGMA user_version")
     scripts = migrations()
     stamps = [f"PRAGMA application_id = {APPLICATION_ID};", f"PRAGMA user_version = {len(scripts)};"]

@@ -22,7 +22,7 @@ _FLUSH_PAUSE = 0.05
 
 
 async def scrub(campaigns: Campaigns) -> bool:
-    """False if it must be tried again, because a backup is reading the log."""
+    """Clear deleted rows from the file. Returns False if a backup is reading the log, so it must be tried again."""
     database = campaigns.database
     async with campaigns.long_job:  # A rewrite renumbers the journal's rows.
         if await database.read(f"SELECT 1 {_OWED} AND ({_IN_USE}) <= ?", REWRITTEN_LIVE):
@@ -32,7 +32,7 @@ async def scrub(campaigns: Campaigns) -> bool:
 
 
 async def scrub_at_start(database: Database) -> None:
-    """Before anything else writes. The bot's own connection would build the new file in memory."""
+    """Scrub before anything else writes, on a new connection. The bot's would build the new file in memory."""
     if await database.read(f"SELECT 1 {_OWED}"):
         async with aiosqlite.connect(database.path, isolation_level=None) as connection:
             await connection.executescript(f"PRAGMA secure_delete = ON; VACUUM; DELETE {_OWED};")

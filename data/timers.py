@@ -1,4 +1,4 @@
-"""Timers are not stored apart: they are the due times of records."""
+"""Finding the timers that are due. A timer is the due time of a record."""
 
 from datetime import UTC, datetime
 

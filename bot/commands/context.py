@@ -9,7 +9,7 @@ from discord.ext import commands
 from msgspec.structs import replace
 
 from bot.commands.origin import Origin
-from bot.messages.cards import Button, Call, Card, Control, RefusalWithButtons, stamp_of
+from bot.messages.cards import Button, Call, Card, Control, Reference, RefusalWithButtons, stamp_of
 from bot.messages.events import name_now, sentence
 from data.campaigns import Campaigns, OpenCampaign
 from rules.core.dice import Throw
@@ -32,6 +32,7 @@ class Outgoing(NamedTuple):
     key: str = ""
     for_gms: bool = False
     if_closed: str = ""
+    read_with: str = ""
 
 
 class Services(Protocol):
@@ -203,11 +204,15 @@ class Context:
     def dm(self, user: str, card: Card, *, if_closed: str = "") -> None:
         self.outgoing.append(Outgoing(f"@{user}", card, if_closed=if_closed))
 
-    def brief_gms(self, card: Card, *, key: str = "", if_closed: str = "") -> None:
-        """DM each GM, or post in the report channel. Using a `key` again edits that message."""
+    def brief_gms(self, card: Card, *, key: str = "", if_closed: str = "", read_with: Reference | None = None) -> None:
+        """DM each GM, or post in the report channel. Using a `key` again edits that message.
+
+        If a GM's DMs are closed, the table is told `if_closed`, with a button for the `read_with` command.
+        """
         channel = self.campaign.report_channel
         recipients = [f"#{channel}"] if channel else [f"@{gm.user}" for gm in self.draft.all(Gm)]
-        self.outgoing += (Outgoing(recipient, card, key, True, if_closed) for recipient in recipients)
+        command = read_with.name if read_with else ""
+        self.outgoing += (Outgoing(recipient, card, key, True, if_closed, command) for recipient in recipients)
 
     def again(self, **options: object) -> Call:
         """This action as a call for a button, meaning the same names, with some options changed."""

@@ -9,6 +9,6 @@ from bot.messages.wire import sending
 
 
 async def post_now(client: discord.Client, channel: str, card: Card) -> None:
-    """Raises a `NetworkError` if it does not arrive."""
+    """Post a card in a channel. Raises a `NetworkError` if it does not arrive."""
     for page in pages(card, ControlIds(NO_CAMPAIGN), {}):
         await client.get_partial_messageable(int(channel)).send(**sending(page))

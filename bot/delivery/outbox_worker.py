@@ -10,10 +10,10 @@ from msgspec import Raw, json
 
 from bot.commands.context import Context
 from bot.delivery.alarm import RETRY, Alarm
-from bot.delivery.resting import Resting
+from bot.delivery.cooldowns import Cooldowns
 from bot.delivery.sender import Sender, Undeliverable
-from bot.delivery.stop_button import postscript, with_stop_button
-from bot.delivery.undeliverable import Detour, is_misaddressed, readdressed, rerouted
+from bot.delivery.stop_button import stop_button_message, with_stop_button
+from bot.delivery.undeliverable import Fallback, is_misaddressed, readdressed, rerouted
 from bot.messages.failures import report
 from bot.messages.wire import NetworkError, cause_of
 from bot.runner.pipeline import Runner
@@ -36,13 +36,13 @@ class OutboxWorker:
         self._runner = runner
         runner.after_commit.append(self._note_messages)
         self._sender = Sender(client)
-        self._resting = Resting()
-        self._rounds: dict[str, asyncio.Task[None]] = {}
-        self._called_again: set[str] = set()
+        self._cooldowns = Cooldowns()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._to_check: set[str] = set()
         self._sending: set[str] = set()
         self._stopped = False
         self.paced = True  # Not on a simulated Discord, which has no rate limits and a clock that stands still.
-        self.alarm = Alarm(self._set_out)
+        self.alarm = Alarm(self._start_due)
 
     def _note_messages(self, ctx: Context) -> None:
         if ctx.outgoing:
@@ -54,122 +54,125 @@ class OutboxWorker:
             return
         recipient = f"@{ctx.user.id}" if reply.private else f"#{ctx.channel}"
         key, for_gms = f"reply {ctx.origin.interaction.id}", reply.private and ctx.is_gm
-        letters = [
+        messages = [
             OutboxMessage(
                 recipient, f"{key} {number}", Raw(json.encode(page)), for_gms, UNANSWERED if reply.private else ""
             )
             for number, page in enumerate(reply.pages)
         ]
-        await _insist(lambda: self._queue(ctx.campaign_id, Detour(letters)))
+        await _retry_write(lambda: self._queue(ctx.campaign_id, Fallback(messages)))
 
     async def stop(self) -> None:
         """Begin nothing more, and give what is on its way time to be marked."""
         self._stopped = True
         await self.alarm.stop()
-        rounds = dict(self._rounds)
-        if sending := [rounds[recipient] for recipient in self._sending]:
+        tasks = dict(self._tasks)
+        if sending := [tasks[recipient] for recipient in self._sending]:
             await asyncio.wait(sending, timeout=GRACE_SECONDS)
-        for task in rounds.values():
+        for task in tasks.values():
             task.cancel()
-        await asyncio.gather(*rounds.values(), return_exceptions=True)
+        await asyncio.gather(*tasks.values(), return_exceptions=True)
 
-    async def _set_out(self, now: datetime) -> datetime | None:
+    async def _start_due(self, now: datetime) -> datetime | None:
+        """Start a task for each recipient that has a message due. Returns when the next is due."""
         for recipient in await outbox.due_recipients(self._runner.database, now):
-            self._called_again.add(recipient)
-            if recipient not in self._rounds:
-                self._rounds[recipient] = asyncio.create_task(self._round(recipient))
+            self._to_check.add(recipient)
+            if recipient not in self._tasks:
+                self._tasks[recipient] = asyncio.create_task(self._serve(recipient))
         return await outbox.next_due(self._runner.database, now)
 
-    async def _round(self, recipient: str) -> None:
+    async def _serve(self, recipient: str) -> None:
         try:
-            while recipient in self._called_again:  # A letter may have come since the last look.
-                self._called_again.remove(recipient)
+            while recipient in self._to_check:  # A message may have come since the last look.
+                self._to_check.remove(recipient)
                 await self._deliver_all(recipient)
         except Exception as error:
             report(error, "the outbox")
             self.alarm.set(discord.utils.utcnow() + RETRY)
         finally:
-            del self._rounds[recipient]
+            del self._tasks[recipient]
             self._sending.discard(recipient)
 
     async def _deliver_all(self, recipient: str) -> None:
         database = self._runner.database
-        while not self._stopped and (parcel := await outbox.next_for(database, recipient, discord.utils.utcnow())):
-            if self.paced and recipient not in self._resting:
-                await self._sender.turn(parcel)
-                parcel = await outbox.next_for(database, recipient, discord.utils.utcnow())  # The wait can be long.
-            if parcel and not self._stopped:
+        while not self._stopped and (delivery := await outbox.next_for(database, recipient, discord.utils.utcnow())):
+            if self.paced and recipient not in self._cooldowns:
+                await self._sender.turn(delivery)
+                delivery = await outbox.next_for(database, recipient, discord.utils.utcnow())  # The wait can be long.
+            if delivery and not self._stopped:
                 self._sending.add(recipient)
-                await self._deliver(parcel)
+                await self._deliver(delivery)
                 self._sending.remove(recipient)
 
-    async def _deliver(self, parcel: Delivery) -> None:
-        held, letter = await self._runner.campaigns.peek(parcel.campaign), parcel.letter
+    async def _deliver(self, delivery: Delivery) -> None:
+        held, message = await self._runner.campaigns.peek(delivery.campaign), delivery.message
         if not held.ledger.find(Campaign):
-            await self._give_up(parcel, Detour())
-        elif is_misaddressed(held.ledger, letter):
-            await self._give_up(parcel, readdressed(held.ledger, letter))
-        elif letter.user and await self._is_unwanted(parcel, letter.user):
+            await self._give_up(delivery, Fallback())
+        elif is_misaddressed(held.ledger, message):
+            await self._give_up(delivery, readdressed(held.ledger, message))
+        elif message.user and await self._is_unwanted(delivery, message.user):
             # Someone whose answer was lost must still learn that their action was saved.
-            lost = letter.if_closed == UNANSWERED
-            await self._give_up(parcel, rerouted(held.ledger, letter, self._runner.command_ids) if lost else Detour())
-        elif letter.recipient in self._resting or not await self._send(parcel):
-            await self._give_up(parcel, rerouted(held.ledger, letter, self._runner.command_ids))
+            lost = message.if_closed == UNANSWERED
+            await self._give_up(
+                delivery, rerouted(held.ledger, message, self._runner.command_ids) if lost else Fallback()
+            )
+        elif message.recipient in self._cooldowns or not await self._send(delivery):
+            await self._give_up(delivery, rerouted(held.ledger, message, self._runner.command_ids))
 
-    async def _is_unwanted(self, parcel: Delivery, user: str) -> bool:
+    async def _is_unwanted(self, delivery: Delivery, user: str) -> bool:
         database = self._runner.database
         if await recipients.has_stopped_dms(database, user):
             return True
-        # No GM comes from a file, so their letters need no such check.
-        return not parcel.letter.for_gms and await recipients.is_stranger(database, parcel.campaign, user)
+        # No GM comes from a file, so messages to GMs need no such check.
+        return not delivery.message.for_gms and await recipients.is_stranger(database, delivery.campaign, user)
 
-    async def _stoppable(self, parcel: Delivery) -> Delivery:
+    async def _add_stop_button(self, delivery: Delivery) -> Delivery:
         """A DM with the button that stops them. If it has no room, the button follows in a message of its own."""
-        if letter := with_stop_button(parcel.letter):
-            return parcel._replace(letter=letter)
-        await _insist(lambda: self._queue(parcel.campaign, Detour([postscript(parcel.letter)])))
-        return parcel
+        if message := with_stop_button(delivery.message):
+            return delivery._replace(message=message)
+        await _retry_write(lambda: self._queue(delivery.campaign, Fallback([stop_button_message(delivery.message)])))
+        return delivery
 
-    async def _send(self, parcel: Delivery) -> bool:
+    async def _send(self, delivery: Delivery) -> bool:
         """Returns whether it arrived or will be tried again."""
         try:
-            sent = await self._sender.send(await self._stoppable(parcel) if parcel.letter.user else parcel)
+            sent = await self._sender.send(await self._add_stop_button(delivery) if delivery.message.user else delivery)
         except Undeliverable as refusal:
-            log.warning("Discord refused message %d: code %d", parcel.id, refusal.code)
-            if refusal.of_any_letter:
-                self._resting.refused(parcel.letter.recipient)
+            log.warning("Discord refused message %d: code %d", delivery.id, refusal.code)
+            if refusal.blames_recipient:
+                self._cooldowns.refused(delivery.message.recipient)
             return False
         except Exception as error:
-            await self._postpone(parcel, error)
+            await self._postpone(delivery, error)
         else:
-            self._resting.accepted(parcel.letter.recipient)
-            await _insist(lambda: outbox.mark_sent(self._runner.database, sent))
+            self._cooldowns.accepted(delivery.message.recipient)
+            await _retry_write(lambda: outbox.mark_sent(self._runner.database, sent))
         return True
 
-    async def _postpone(self, parcel: Delivery, error: Exception) -> None:
+    async def _postpone(self, delivery: Delivery, error: Exception) -> None:
         if isinstance(error, NetworkError):
-            log.warning("Message %d will be tried again: %s", parcel.id, cause_of(error))
+            log.warning("Message %d will be tried again: %s", delivery.id, cause_of(error))
         else:
             report(error, "sending a message")
-        until = discord.utils.utcnow() + min(FIRST_BACK_OFF * 2 ** min(parcel.attempts, 10), LONGEST_BACK_OFF)
-        await _insist(lambda: outbox.postpone(self._runner.database, parcel, until))
+        until = discord.utils.utcnow() + min(FIRST_BACK_OFF * 2 ** min(delivery.attempts, 10), LONGEST_BACK_OFF)
+        await _retry_write(lambda: outbox.postpone(self._runner.database, delivery, until))
         self.alarm.set(until)
 
-    async def _give_up(self, parcel: Delivery, detour: Detour) -> None:
-        await _insist(lambda: self._queue(parcel.campaign, detour))
-        await _insist(lambda: outbox.settle(self._runner.database, parcel))
+    async def _give_up(self, delivery: Delivery, fallback: Fallback) -> None:
+        await _retry_write(lambda: self._queue(delivery.campaign, fallback))
+        await _retry_write(lambda: outbox.settle(self._runner.database, delivery))
 
-    async def _queue(self, campaign: int, detour: Detour) -> None:
+    async def _queue(self, campaign: int, fallback: Fallback) -> None:
         now = discord.utils.utcnow()
-        if spell := detour.spell:
-            await outbox.prolong(self._runner.database, campaign, spell.key, now, spell.lapses_after)
-        if detour.letters:
-            await self._runner.campaigns.committer.write(commit_of(campaign, now, letters=detour.letters))
+        if outage := fallback.outage:
+            await outbox.refresh_notices(self._runner.database, campaign, outage.key, now, outage.lapses_after)
+        if fallback.messages:
+            await self._runner.campaigns.committer.write(commit_of(campaign, now, messages=fallback.messages))
             self.alarm.set(now)
 
 
-async def _insist(write: Callable[[], Awaitable[None]]) -> None:
-    """Wait out a bad disk. To give up would be to forget what Discord said, and so to send the message again."""
+async def _retry_write(write: Callable[[], Awaitable[None]]) -> None:
+    """Repeat a write until the disk takes it. Giving up would forget Discord's answer, and send the message twice."""
     failures = 0
     while True:
         try:

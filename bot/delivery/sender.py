@@ -1,4 +1,4 @@
-"""Hands one letter to Discord, inside its rate limits, and tells a refusal from a passing failure."""
+"""Hands one message to Discord, inside its rate limits, and tells a refusal from a passing failure."""
 
 from hashlib import blake2b
 
@@ -22,11 +22,11 @@ ABOUT_THE_TEXT = {40005, 50035, 200000, 240000}
 
 
 class Undeliverable(Exception):
-    """Trying again would get the same answer."""
+    """Discord refused a message, and trying again would get the same answer."""
 
     def __init__(self, code: int) -> None:
         self.code = code
-        self.of_any_letter = code not in ABOUT_THE_TEXT
+        self.blames_recipient = code not in ABOUT_THE_TEXT
 
 
 class Sender:
@@ -35,16 +35,16 @@ class Sender:
         self._requests = RateLimiter(per_second=25, burst=20)  # Discord allows 50 in any second.
         self._new_dms = RateLimiter(per_second=5, burst=20)  # It limits these too, and gives no number.
 
-    async def turn(self, parcel: Delivery) -> None:
+    async def turn(self, delivery: Delivery) -> None:
         """Wait until this may be sent."""
-        if parcel.letter.user and not parcel.channel:
+        if delivery.message.user and not delivery.channel_id:
             await self._new_dms.turn()
         await self._requests.turn()
 
-    async def send(self, parcel: Delivery) -> Delivery:
-        """Returns it with its channel and message. A timeout here could leave discord.py rate-limited for ever."""
+    async def send(self, delivery: Delivery) -> Delivery:
+        """Send it, and return it with its ids. There is no timeout: one could leave discord.py rate-limited."""
         try:
-            return await self._address_and_send(parcel)
+            return await self._address_and_send(delivery)
         except discord.HTTPException as error:
             self._requests.charge()  # Counting these twice keeps under Discord's 10,000 refusals in 10 minutes.
             if error.code == DMS_TOO_FAST:
@@ -56,37 +56,37 @@ class Sender:
                 raise Undeliverable(error.code) from None
             raise
 
-    async def _address_and_send(self, parcel: Delivery) -> Delivery:
-        user = parcel.letter.user
+    async def _address_and_send(self, delivery: Delivery) -> Delivery:
+        user = delivery.message.user
         if not user:
-            return await self._show(parcel, int(parcel.letter.recipient[1:]))
-        if parcel.channel:
+            return await self._show(delivery, int(delivery.message.recipient[1:]))
+        if delivery.channel_id:
             try:
-                return await self._show(parcel, parcel.channel)
+                return await self._show(delivery, delivery.channel_id)
             except discord.HTTPException as error:
                 if error.code not in NOT_OUR_CHANNEL:  # Or the database has moved to another bot account.
                     raise
         self._requests.charge()
-        return await self._show(parcel, (await self._client.create_dm(discord.Object(user))).id)
+        return await self._show(delivery, (await self._client.create_dm(discord.Object(user))).id)
 
-    async def _show(self, parcel: Delivery, channel_id: int) -> Delivery:
-        page = json.decode(parcel.letter.page, type=Page)
+    async def _show(self, delivery: Delivery, channel_id: int) -> Delivery:
+        page = json.decode(delivery.message.page, type=Page)
         channel = self._client.get_partial_messageable(channel_id)
-        if parcel.message:
+        if delivery.message_id:
             try:
-                await channel.get_partial_message(parcel.message).edit(**editing(page))
+                await channel.get_partial_message(delivery.message_id).edit(**editing(page))
             except discord.HTTPException as error:
                 if error.code not in UNEDITABLE:
                     raise
                 self._requests.charge()
             else:
-                return parcel
-        return parcel._replace(channel=channel_id, message=await self._post(channel, parcel, page))
+                return delivery
+        return delivery._replace(channel_id=channel_id, message_id=await self._post(channel, delivery, page))
 
-    async def _post(self, channel: discord.PartialMessageable, parcel: Delivery, page: Page) -> int | None:
-        """Given a nonce that it has just seen, Discord returns that message instead of posting another."""
-        for copy in range(parcel.revision):
-            identity = f"{parcel.campaign} {parcel.id} {parcel.letter.key} {parcel.message} {copy}"
+    async def _post(self, channel: discord.PartialMessageable, delivery: Delivery, page: Page) -> int | None:
+        """Post a new message. Given a nonce that it has just seen, Discord returns the first instead of a copy."""
+        for copy in range(delivery.revision):
+            identity = f"{delivery.campaign} {delivery.id} {delivery.message.key} {delivery.message_id} {copy}"
             nonce = blake2b(identity.encode(), digest_size=12).hexdigest()
             try:
                 message = await channel.send(**sending(page), nonce=nonce)
@@ -97,7 +97,7 @@ class Sender:
                 continue  # That copy arrived and was deleted. Only a later revision deserves another.
             if not message.embeds:  # Without Embed Links, the pings can go through alone.
                 raise Undeliverable(MISSING_PERMISSION)
-            if parcel.revision > 1 and message.embeds[0].description != page.embed.get("description"):
+            if delivery.revision > 1 and message.embeds[0].description != page.embed.get("description"):
                 self._requests.charge()
                 await message.edit(**editing(page))  # That was an earlier revision.
             return message.id

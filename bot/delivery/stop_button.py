@@ -13,23 +13,23 @@ STOP_DMS = Reference("dms.stop")
 STOP = STOP_DMS.button("Stop DMs")
 
 
-def with_stop_button(letter: OutboxMessage) -> OutboxMessage | None:
-    """The letter with the button after its own controls, or None if they leave no room."""
-    page, [stop] = json.decode(letter.page, type=Page), _page().rows
+def with_stop_button(message: OutboxMessage) -> OutboxMessage | None:
+    """The message with the button after its own controls, or None if they leave no room."""
+    page, [stop] = json.decode(message.page, type=Page), _page().rows
     if stop in page.rows:
-        return letter
+        return message
     if len(page.rows) < MAX_ROWS:
         page.rows.append(stop)
     elif len(last := page.rows[-1]["components"]) < ROW and last[0]["type"] == ComponentType.button.value:
         last.extend(stop["components"])
     else:
         return None
-    return replace(letter, page=Raw(json.encode(page)))
+    return replace(message, page=Raw(json.encode(page)))
 
 
-def postscript(letter: OutboxMessage) -> OutboxMessage:
-    """A message that carries the button for a letter with no room."""
-    return OutboxMessage(letter.recipient, f"{letter.key} postscript", Raw(json.encode(_page())), letter.for_gms)
+def stop_button_message(message: OutboxMessage) -> OutboxMessage:
+    """A message that carries the button for a message with no room."""
+    return OutboxMessage(message.recipient, f"{message.key} postscript", Raw(json.encode(_page())), message.for_gms)
 
 
 def _page() -> Page:

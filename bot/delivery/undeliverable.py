@@ -1,6 +1,5 @@
-"""Where a letter goes when it cannot go where it was addressed."""
+"""Where a message goes when it cannot go where it was addressed."""
 
-import re
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -13,75 +12,77 @@ from bot.messages.cards import Button, Call, Card, Colour
 from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
 from bot.messages.pages import pages
 from bot.messages.text import bold
-from data.outbox import TROUBLE, OutboxMessage
+from data.outbox import NOTICE_PREFIX, OutboxMessage
 from rules.core.ledger import Ledger
 from rules.table.campaign import Campaign, Gm
 from rules.table.sessions import Session
 
 LOST_CHANNEL_LAPSES = timedelta(days=60)  # Longer than any schedule's gap between sessions.
 CLOSED_DM_LAPSES = timedelta(hours=1)  # That notice stands in for the DM, so one that comes much later is news.
-_READ_IT_WITH = re.compile(r"Read it with `/([a-z -]+)`\.$")  # A notice that ends so gets that command as a button.
 
 
-class Spell(NamedTuple):
-    """Trouble that is told once. It ends when a letter gets through, or when none has been refused for a while."""
+class Outage(NamedTuple):
+    """A run of refusals, reported once. It ends when a message gets through, or after a while with no refusal."""
 
     key: str  # Of its notices.
     lapses_after: timedelta
 
 
-class Detour(NamedTuple):
-    letters: Sequence[OutboxMessage] = ()
-    spell: Spell | None = None
+class Fallback(NamedTuple):
+    """What is sent in place of a message. It may be nothing."""
+
+    messages: Sequence[OutboxMessage] = ()
+    outage: Outage | None = None
 
 
-def is_misaddressed(ledger: Ledger, letter: OutboxMessage) -> bool:
+def is_misaddressed(ledger: Ledger, message: OutboxMessage) -> bool:
     """Whether it is for GMs, and waited so long that its recipient is no longer one, or no longer their channel."""
-    if not letter.for_gms:
+    if not message.for_gms:
         return False
-    if letter.user:
-        return not ledger.find(Gm, letter.user)
-    return letter.recipient[1:] != ledger.get(Campaign).report_channel
+    if message.user:
+        return not ledger.find(Gm, message.user)
+    return message.recipient[1:] != ledger.get(Campaign).report_channel
 
 
-def readdressed(ledger: Ledger, letter: OutboxMessage) -> Detour:
-    if letter.user:
-        return Detour()
-    channel, letter = ledger.get(Campaign).report_channel, _forwarded(letter)
-    return Detour([replace(letter, recipient=f"#{channel}")] if channel else _to_gms(ledger, letter))
+def readdressed(ledger: Ledger, message: OutboxMessage) -> Fallback:
+    if message.user:
+        return Fallback()
+    channel, message = ledger.get(Campaign).report_channel, _forwarded(message)
+    return Fallback([replace(message, recipient=f"#{channel}")] if channel else _to_gms(ledger, message))
 
 
-def rerouted(ledger: Ledger, letter: OutboxMessage, command_ids: Mapping[str, str]) -> Detour:
-    """What to send in place of a letter that Discord has refused."""
+def rerouted(ledger: Ledger, message: OutboxMessage, command_ids: Mapping[str, str]) -> Fallback:
+    """What to send in place of a message that Discord has refused."""
     campaign = ledger.find(Campaign)
-    if not campaign or letter.key.startswith(TROUBLE) or (letter.user and not letter.if_closed):
-        return Detour()
-    home, trouble = f"#{campaign.home}", f"{TROUBLE} {letter.recipient} "
+    if not campaign or message.key.startswith(NOTICE_PREFIX) or (message.user and not message.if_closed):
+        return Fallback()
+    home, outage_key = f"#{campaign.home}", f"{NOTICE_PREFIX} {message.recipient} "
 
-    def notice(key: str, words: str, *pings: str) -> OutboxMessage:
-        buttons = [Button("Read it", Call(command)).primary() for command in _READ_IT_WITH.findall(words)]
+    def notice(key: str, words: str, *pings: str, read_with: str = "") -> OutboxMessage:
+        buttons = [Button("Read it", Call(read_with)).primary()] if read_with else []
         card = Card(lines=[words], controls=buttons, colour=Colour.MIXED, pings=pings)
         [page] = pages(card, ControlIds(NO_CAMPAIGN), command_ids)
         return OutboxMessage(home, key, Raw(json.encode(page)))
 
-    if letter.user:
-        key = f"{trouble}{ledger.get(Session).number} {crc32(letter.if_closed.encode())}"
-        return Detour([notice(key, letter.if_closed, letter.user)], Spell(key, CLOSED_DM_LAPSES))
-    if letter.recipient != home and not letter.for_gms:
-        return Detour([replace(_forwarded(letter), recipient=home)])
-    elsewhere = "choose another with `/campaign settings`" if letter.for_gms else "use `/campaign restore` in another"
+    if message.user:
+        key = f"{outage_key}{ledger.get(Session).number} {crc32(message.if_closed.encode())}"
+        closed = notice(key, message.if_closed, message.user, read_with=message.read_with)
+        return Fallback([closed], Outage(key, CLOSED_DM_LAPSES))
+    if message.recipient != home and not message.for_gms:
+        return Fallback([replace(_forwarded(message), recipient=home)])
+    elsewhere = "choose another with `/campaign settings`" if message.for_gms else "use `/campaign restore` in another"
     words = (
-        f"I can't post for {bold(campaign.name)} in <{letter.recipient}>, so its messages will come here. "
+        f"I can't post for {bold(campaign.name)} in <{message.recipient}>, so its messages will come here. "
         f"Let me view that channel, send messages and embed links there. If it is gone, {elsewhere}."
     )
-    letters = _to_gms(ledger, notice(trouble, words)) + _to_gms(ledger, _forwarded(letter))
-    return Detour(letters, Spell(trouble, LOST_CHANNEL_LAPSES))
+    messages = _to_gms(ledger, notice(outage_key, words)) + _to_gms(ledger, _forwarded(message))
+    return Fallback(messages, Outage(outage_key, LOST_CHANNEL_LAPSES))
 
 
-def _forwarded(letter: OutboxMessage) -> OutboxMessage:
-    """With a key of its own, it cannot overwrite a newer revision that was sent straight to the new address."""
-    return replace(letter, key=f"{letter.key} via {letter.recipient}")
+def _forwarded(message: OutboxMessage) -> OutboxMessage:
+    """A copy with its own key, so that it cannot overwrite a newer revision sent straight to the new address."""
+    return replace(message, key=f"{message.key} via {message.recipient}")
 
 
-def _to_gms(ledger: Ledger, letter: OutboxMessage) -> list[OutboxMessage]:
-    return [replace(letter, recipient=f"@{gm.user}", for_gms=True) for gm in ledger.all(Gm)]
+def _to_gms(ledger: Ledger, message: OutboxMessage) -> list[OutboxMessage]:
+    return [replace(message, recipient=f"@{gm.user}", for_gms=True) for gm in ledger.all(Gm)]

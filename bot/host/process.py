@@ -17,7 +17,7 @@ from bot.messages.wire import NetworkError
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
 
-class _Discreet(logging.Formatter):
+class _DiscreetFormatter(logging.Formatter):
     """Leaves out an exception's message, which may quote a user or a token."""
 
     def format(self, record: logging.LogRecord) -> str:
@@ -35,7 +35,7 @@ def set_up_output() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # It may be a service's log.
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(_DiscreetFormatter("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     for ours in ("bot", "data"):
         logging.getLogger(ours).setLevel(logging.INFO)
@@ -46,7 +46,7 @@ def run_until_stopped(
     work: Callable[[asyncio.Event], Coroutine[Any, Any, None]],
     new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None,
 ) -> None:
-    """Ctrl-C and SIGTERM set the event that `work` is given, and leave it to end in its own way."""
+    """Run `work` on a new event loop. Ctrl-C and SIGTERM set the event that it is given, asking it to end."""
     stopping = asyncio.Event()
     with asyncio.Runner(loop_factory=new_loop or _fastest_loop) as runner:
         loop = runner.get_loop()

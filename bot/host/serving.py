@@ -68,7 +68,7 @@ async def _connect(bot: Bondkeeper, settings: Settings) -> None:
 
 
 def crash_loop_pause(limits: discord.SessionStartLimits) -> float:
-    """Discord resets the token of a bot that uses up a day's connections, so make the second half of them last."""
+    """How long to wait before connecting. Discord resets the token of a bot that uses up a day's connections."""
     if limits.remaining * 2 >= limits.total:
         return 0
     return limits.reset_after / 1000 / max(limits.remaining / 2, 1)

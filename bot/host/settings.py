@@ -42,7 +42,7 @@ def bare_token(pasted: str) -> str:
 
 
 def _unquoted(value: str) -> str:
-    """Docker and Windows' `set` keep quotes as part of a value, and word processors curl them."""
+    """A value without its quotes. Docker and Windows' `set` keep them, and word processors curl them."""
     return value.strip("\"'“”‘’").strip()
 
 

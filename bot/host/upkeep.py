@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 async def back_up_daily(database: Database, now: datetime) -> datetime:
-    """Returns when to look again."""
+    """Take the daily backup if it is due. Returns when to look again."""
     last = backups.last_daily(database.path, now)
     if last and now < last + backups.EVERY:
         return last + backups.EVERY

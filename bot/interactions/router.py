@@ -28,7 +28,7 @@ from bot.runner.corrections import corrected
 from bot.runner.mentions import with_names
 from bot.runner.pipeline import Runner
 from bot.runner.replies import Reply, rendered, view
-from data import memos
+from data import long_calls
 from data.campaigns import OpenCampaign
 from data.commits import commit_of
 from rules.core.ledger import Ledger
@@ -122,7 +122,7 @@ class Router:
         try:
             campaign, stamp, body = split_id((data.get("values") or [data["custom_id"]])[0])
             if body.startswith(STORED):
-                body = await memos.long_call(self._runner.database, campaign, body) or ""
+                body = await long_calls.read(self._runner.database, campaign, body) or ""
             call = read_call(body)
             action = self._registry.actions[call.action]
         except (ValueError, KeyError, DecodeError):

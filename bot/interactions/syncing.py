@@ -6,7 +6,7 @@ from typing import Any
 from discord import app_commands
 from msgspec import json
 
-from data import memos
+from data import bot_state
 from data.database import Database
 
 
@@ -19,9 +19,9 @@ async def sync_commands(tree: app_commands.CommandTree[Any], database: Database)
     ]
     payload = json.encode([tree.client.application_id, described])
     digest = sha256(payload).hexdigest()
-    known, ids = json.decode(await memos.recall(database, "commands") or '["", {}]', type=tuple[str, dict[str, str]])
+    known, ids = json.decode(await bot_state.read(database, "commands") or '["", {}]', type=tuple[str, dict[str, str]])
     if known != digest:
         ids = {command.name: str(command.id) for command in await tree.sync()}
-        await memos.remember(database, "commands", json.encode((digest, ids)).decode())
+        await bot_state.write(database, "commands", json.encode((digest, ids)).decode())
     commands = [command for command in tree.walk_commands() if isinstance(command, app_commands.Command)]
     return {command.qualified_name: ids[(command.root_parent or command).name] for command in commands}

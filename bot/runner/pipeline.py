@@ -89,9 +89,16 @@ class Runner:
     def _outbox_messages(self, ctx: Context, ids: ControlIds) -> list[OutboxMessage]:
         unique = f"{ctx.number} {ctx.now.timestamp()}"
         return [
-            OutboxMessage(recipient, f"{key or f'{unique} {index}'} {number}", Raw(json.encode(page)), for_gms, closed)
-            for index, (recipient, card, key, for_gms, closed) in enumerate(ctx.outgoing)
-            for number, page in enumerate(pages(card, ids, self.command_ids))
+            OutboxMessage(
+                each.recipient,
+                f"{each.key or f'{unique} {index}'} {number}",
+                Raw(json.encode(page)),
+                each.for_gms,
+                each.if_closed,
+                each.read_with,
+            )
+            for index, each in enumerate(ctx.outgoing)
+            for number, page in enumerate(pages(each.card, ids, self.command_ids))
         ]
 
 

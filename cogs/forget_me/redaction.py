@@ -40,12 +40,12 @@ class Redacting:
             return bool(typed) and character in self._characters
         return any(text in self._erased for text in typed)
 
-    def letter(self, letter: OutboxMessage) -> OutboxMessage:
-        page = json.decode(letter.page, type=Page)
+    def redacted(self, message: OutboxMessage) -> OutboxMessage:
+        page = json.decode(message.page, type=Page)
         rows = [row | {"components": left} for row in page.rows if (left := self._controls(row["components"]))]
         pings = [each for each in page.pings if each != self._user]
         page = replace(page, embed=self._cleaned(page.embed), rows=self._cleaned(rows), pings=pings)
-        return replace(letter, page=Raw(json.encode(page)))
+        return replace(message, page=Raw(json.encode(page)))
 
     def _controls(self, controls: list[Json]) -> list[Json]:
         """Buttons, menus or a menu's options, without those that are theirs."""

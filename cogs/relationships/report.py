@@ -87,7 +87,7 @@ def send_reports(ctx: Context) -> None:
         for number, key in enumerate(keys):
             ticks = [report.button("Tick off what you weave in", session=session)] if parts[number].dice else []
             card = _card(ctx, session, parts, number, *ticks)
-            ctx.brief_gms(card, key=key, if_closed=WAITING)
+            ctx.brief_gms(card, key=key, if_closed=WAITING, read_with=report)
         if _settled(before):  # Something was taken back, which may have emptied a message.
             earlier = {*rolls} - {*after} | {roll for roll in before if roll.session == session}
             for key in sorted({*_keys(session, _parts(ctx, earlier, by_hour=True))} - {*keys}):

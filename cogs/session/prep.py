@@ -37,7 +37,7 @@ def send(ctx: Context) -> asyncio.Task[None] | None:
 
     def brief(ctx: Context, parts: Sequence[Section]) -> None:
         if any(lines for _, lines in parts):
-            ctx.brief_gms(_card(ctx, parts), key=key, if_closed=WAITING)
+            ctx.brief_gms(_card(ctx, parts), key=key, if_closed=WAITING, read_with=prep)
 
     async def complete(later: Context) -> None:
         if later.draft.find(Session) == session:  # Or else the start was never committed.

@@ -30,8 +30,8 @@ async def dm(table, user, card, **options):
     campaigns = table.env.bot.campaigns
     campaign = campaigns.at([str(table.channel.id)])
     [page] = pages(card, ControlIds(campaign), {})
-    letter = OutboxMessage(f"@{user.id}", "test", Raw(json.encode(page)), **options)
-    await campaigns.committer.write(commit_of(campaign, table.posts.messages[-1].created_at, letters=[letter]))
+    message = OutboxMessage(f"@{user.id}", "test", Raw(json.encode(page)), **options)
+    await campaigns.committer.write(commit_of(campaign, table.posts.messages[-1].created_at, messages=[message]))
     await table.restart()
     await table.wait(1)
 

@@ -5,8 +5,7 @@ from contextlib import closing
 import discord
 import pytest
 
-from data import scrubbing
-from data.memos import remember
+from data import bot_state, scrubbing
 from rules.bonds.turns import BondTurn
 from rules.chains import Chain, Contact
 from rules.favors.favors import Favor
@@ -303,7 +302,7 @@ async def test_stale_copies_in_the_gaps_of_pages_go_too_though_a_large_file_wait
 ):
     # Which writes leave such a copy is up to SQLite, so one is planted.
     await table.database.write("PRAGMA secure_delete = OFF")
-    await remember(table.database, "stale", f"{table.ana.id} " * 2000)
+    await bot_state.write(table.database, "stale", f"{table.ana.id} " * 2000)
     await table.database.write("DELETE FROM memo WHERE key = 'stale'")
     await table.database.write("PRAGMA secure_delete = ON")
     if large:

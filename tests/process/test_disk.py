@@ -70,7 +70,7 @@ async def test_a_campaign_can_be_exported_and_an_import_is_refused(table, dice):
 
 
 @needs_rlimit
-async def test_a_letter_that_cannot_be_marked_is_not_sent_again_and_the_bot_stays_idle(table):
+async def test_a_message_that_cannot_be_marked_is_not_sent_again_and_the_bot_stays_idle(table):
     discord, dms = table.discord, table.discord.dm_channel(table.gm)
     outage = discord.fail(sends_to(dms), 503)
     await give_a_six(table, table.ana, "Parkinson")

@@ -19,7 +19,7 @@ from bot.commands.options import NewName
 from bot.messages.cards import Colour
 from bot.messages.control_ids import STORED, read_call, split_id
 from cogs import COGS
-from data import memos
+from data import long_calls
 from rules.table.campaign import Gm
 from tests.support.actions import ACTIONS
 from tests.support.table import HOUR, Seen
@@ -237,7 +237,7 @@ class Wander:
     async def _action_of(self, custom_id):
         campaign, _, body = split_id(custom_id)
         if body.startswith(STORED):
-            body = await memos.long_call(self.table.database, campaign, body)
+            body = await long_calls.read(self.table.database, campaign, body)
         return read_call(body).action
 
     async def _user_for(self, action):

@@ -1,4 +1,4 @@
-"""Failures that pass: every letter arrives in the end, once."""
+"""Failures that pass: every message arrives in the end, once."""
 
 import asyncio
 import re
@@ -52,7 +52,7 @@ async def test_a_reminder_arrives_once_whatever_befalls_its_first_send(discord):
     assert all(len(table.inbox(table.gm)) == 1 for table in tables.values())  # Only the welcome.
 
 
-async def test_letters_wait_out_a_long_outage_in_their_order_and_without_hammering(table):
+async def test_messages_wait_out_a_long_outage_in_their_order_and_without_hammering(table):
     discord = table.discord
     for player in (table.ana, table.bo, table.cy):
         await table.does(player, "relationship add", npc="Parkinson", type="positive")

@@ -1,4 +1,4 @@
-"""Failures that last: they are not retried, the letter finds another way, and a GM hears once."""
+"""Failures that last: they are not retried, the message finds another way, and a GM hears once."""
 
 import pytest
 
@@ -79,7 +79,7 @@ async def test_set_up_names_each_missing_permission(table):
     assert all(gap in reply.text for gap in ("Send Messages", "Embed Links", "Attach Files"))
 
 
-async def test_one_refusal_answers_for_all_the_letters_that_wait_behind_it(table):
+async def test_one_refusal_answers_for_all_the_messages_that_wait_behind_it(table):
     for player in (table.ana, table.bo, table.cy):
         await table.does(player, "relationship add", npc="Parkinson", type="positive")
     table.channel.denied = SEND_MESSAGES

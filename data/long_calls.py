@@ -1,25 +1,16 @@
-"""Small things that the bot keeps for itself, outside any campaign's records."""
+"""The stored calls of buttons whose options do not fit in Discord's 100 characters. Commits write them."""
 
 from datetime import UTC, datetime
 
 from data.database import Database
 
 
-async def recall(database: Database, key: str) -> str | None:
-    rows = await database.read("SELECT value FROM memo WHERE key = ?", key)
-    return rows[0][0] if rows else None
-
-
-async def remember(database: Database, key: str, value: str) -> None:
-    await database.write("INSERT OR REPLACE INTO memo VALUES (?, ?)", key, value)
-
-
-async def long_call(database: Database, campaign: int, key: str) -> str | None:
+async def read(database: Database, campaign: int, key: str) -> str | None:
     rows = await database.read("SELECT body FROM long_call WHERE campaign = ? AND key = ?", campaign, key)
     return rows[0][0] if rows else None
 
 
-async def delete_long_calls(database: Database, prefix: str, before: datetime) -> datetime | None:
+async def delete_old(database: Database, prefix: str, before: datetime) -> datetime | None:
     """Delete the old calls whose keys start so. Returns when the oldest that is left was written."""
     these, pattern = "FROM long_call WHERE key GLOB ?", f"{prefix}*"
     if await database.read(f"SELECT 1 {these} AND written <= ? LIMIT 1", pattern, before.timestamp()):
