@@ -13,9 +13,9 @@ from discord.ext import commands
 from bot.delivery.alarm import Alarm
 from bot.delivery.outbox_worker import OutboxWorker
 from bot.delivery.timers import Timers
+from bot.interactions import slash
 from bot.interactions.first_response import BareResponder
 from bot.interactions.router import Router
-from bot.interactions.slash import answer_error
 from bot.interactions.syncing import sync_commands
 from bot.messages.control_ids import is_ours
 from bot.runner.pipeline import Runner
@@ -28,13 +28,14 @@ _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_su
 
 class Tree(app_commands.CommandTree["Bondkeeper"]):
     async def interaction_check(self, interaction: "discord.Interaction[Bondkeeper]", /) -> bool:
+        """Actions are answered here, which spares discord.py converting options that nothing would read."""
         self.client.begin_answer()
-        return True
+        return not await slash.answer(self.client.router, interaction)
 
     async def on_error(
         self, interaction: "discord.Interaction[Bondkeeper]", error: app_commands.AppCommandError, /
     ) -> None:
-        await answer_error(self.client.router, interaction, error)
+        await slash.answer_error(self.client.router, interaction, error)
 
 
 class Bondkeeper(commands.AutoShardedBot):

@@ -27,10 +27,6 @@ class Plain(commands.Cog):
     async def on_interaction(self, interaction):
         self.heard.append(interaction.command and interaction.command.qualified_name)
 
-    @commands.Cog.listener()
-    async def on_app_command_completion(self, _, command):
-        self.heard.append(f"{command.qualified_name} completed")
-
 
 class Shouting(app_commands.Translator):
     async def translate(self, string, locale, context):
@@ -77,7 +73,7 @@ async def test_a_plain_command_that_raises_is_logged_and_answered(table, faults_
 async def test_listeners_hear_the_bots_own_commands(table):
     cog = await with_plain_cog(table)
     await table.ana.does("chain forge", target="Bo")
-    assert cog.heard == ["chain forge", "chain forge completed"]
+    assert cog.heard == ["chain forge"]
 
 
 async def test_removing_a_cog_removes_its_commands_and_buttons(table):

@@ -32,27 +32,20 @@ class BareResponder:
             fields["flags"] = discord.MessageFlags(ephemeral=True)
         mentions = interaction.client.allowed_mentions
         built = interaction_message_response_params(type=kind.value, previous_allowed_mentions=mentions, **fields)
-        return await self._respond(interaction, kind, built)
+        return await self._respond(interaction, built)
 
     async def suggestions(self, interaction: discord.Interaction, choices: Sequence[app_commands.Choice[str]]) -> bool:
         kind, data = Kind.autocomplete_result, {"choices": [choice.to_dict() for choice in choices]}
-        return await self._respond(interaction, kind, interaction_response_params(kind.value, data))
+        return await self._respond(interaction, interaction_response_params(kind.value, data))
 
-    async def _respond(self, interaction: discord.Interaction, kind: Kind, built: MultipartParameters) -> bool:
+    async def _respond(self, interaction: discord.Interaction, built: MultipartParameters) -> bool:
         url = URL(f"{discord.http.Route.BASE}/interactions/{interaction.id}/{interaction.token}/callback", encoded=True)
         body = aiohttp.BytesPayload(json.encode(built.payload), content_type="application/json")
         try:
             async with self._session.post(url, data=body) as response:
-                if response.ok:
-                    mark_answered(interaction, kind)
                 return response.ok
         except (aiohttp.ClientError, OSError):
             return False
-
-
-def mark_answered(interaction: discord.Interaction, kind: Kind) -> None:
-    """Make `interaction.response.is_done()` true, for which discord.py has no public way."""
-    interaction.response._response_type = kind
 
 
 @asynccontextmanager

@@ -10,7 +10,7 @@ import discord
 from discord import InteractionResponseType as Kind
 from discord import app_commands, ui
 
-from bot.interactions.first_response import BareResponder, mark_answered
+from bot.interactions.first_response import BareResponder
 from bot.messages.pages import Json, Page
 from bot.messages.wire import NetworkError, cause_of, editing, sending
 from bot.runner.replies import Reply
@@ -29,7 +29,7 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> list[Page]:
     pressed = interaction.message
     if interaction.extras.get(_DEFERRED):
         arrived = await _repeatable(lambda: interaction.edit_original_response(**editing(first, reply.file)))
-    elif interaction.response.is_done():  # A plain command that failed after its first response.
+    elif interaction.command_failed and interaction.response.is_done():  # A plain command, part of the way through.
         arrived, rest = True, reply.pages
     elif pressed and reply.replaces and pressed.flags.ephemeral == reply.private:
         arrived = await _respond(interaction, Kind.message_update, lambda: editing(first, reply.file))
@@ -54,7 +54,6 @@ async def suggest(interaction: discord.Interaction[Any], labels: Sequence[str]) 
     choices = [app_commands.Choice(name=label, value=label) for label in labels]
     if not (bare and await bare.suggestions(interaction, choices)):
         await _once(partial(interaction.response.autocomplete, choices))
-        mark_answered(interaction, Kind.autocomplete_result)  # If that failed too, there is no time for a third try.
 
 
 async def show(interaction: discord.Interaction, form: ui.Modal) -> bool:

@@ -1,7 +1,6 @@
 """Where interactions come in, and the error boundary around all of them."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -25,7 +24,7 @@ from bot.messages.failures import failure_card, report
 from bot.messages.pages import pages
 from bot.messages.wire import form_values
 from bot.runner.corrections import corrected
-from bot.runner.mentions import with_names
+from bot.runner.mentions import has_mention, with_names
 from bot.runner.pipeline import Runner
 from bot.runner.replies import Reply, rendered, view
 from data import long_calls
@@ -35,7 +34,7 @@ from rules.core.ledger import Ledger
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
 
-IN_USE_EVERY = timedelta(hours=1)
+_HOUR_IN_MS = 3_600_000
 ANSWERED = "That has been answered already, so this press did nothing."
 
 
@@ -50,10 +49,10 @@ class Press(NamedTuple):
 class Router:
     def __init__(self, runner: Runner, outbox_worker: OutboxWorker) -> None:
         self._runner, self._outbox_worker = runner, outbox_worker
-        self._campaigns, self._registry = runner.campaigns, runner.registry
+        self._campaigns, self.registry = runner.campaigns, runner.registry
         self._forms = RecentForms()
-        self._registry.add(self._forms.reopen)
-        self._in_use: dict[int, datetime] = {}
+        self.registry.add(self._forms.reopen)
+        self._in_use: dict[int, int] = {}  # The last hour in which each server was announced.
         self.brief_calls = Alarm(partial(delete_lapsed, runner.database))
 
     async def command(self, interaction: discord.Interaction, call: Call) -> None:
@@ -70,7 +69,7 @@ class Router:
             await self._answer(origin, call, press)
 
     async def suggest(self, interaction: discord.Interaction, call: Call, focused: str) -> Sequence[str]:
-        origin, action = origin_of(interaction), self._registry.actions[call.action]
+        origin, action = origin_of(interaction), self.registry.actions[call.action]
         self._note_use(interaction)
         try:
             campaign = self._campaign_for(origin, action)
@@ -96,7 +95,7 @@ class Router:
     ) -> None:
         ids = ControlIds(campaign, brief=True)
         if ledger:
-            ids.stamp = partial(self._registry.stamp, ledger)
+            ids.stamp = partial(self.registry.stamp, ledger)
         card = failure_card(error, doing)
         if interaction.type is discord.InteractionType.modal_submit:
             data: Any = interaction.data
@@ -108,9 +107,9 @@ class Router:
 
     def _note_use(self, interaction: discord.Interaction) -> None:
         """Announce that a server is in use, which the gateway never says of one that has no bot user."""
-        guild, now = interaction.guild_id, discord.utils.utcnow()
-        if guild and (guild not in self._in_use or abs(now - self._in_use[guild]) >= IN_USE_EVERY):
-            self._in_use[guild] = now
+        guild, hour = interaction.guild_id, (interaction.id >> 22) // _HOUR_IN_MS  # An id holds the time.
+        if guild and self._in_use.get(guild) != hour:
+            self._in_use[guild] = hour
             interaction.client.dispatch("guild_in_use", guild)
 
     def _campaign_for(self, origin: Origin, action: Action) -> int:
@@ -124,7 +123,7 @@ class Router:
             if body.startswith(STORED):
                 body = await long_calls.read(self._runner.database, campaign, body) or ""
             call = read_call(body)
-            action = self._registry.actions[call.action]
+            action = self.registry.actions[call.action]
         except (ValueError, KeyError, DecodeError):
             raise Refusal("That button is too old to use. Run its command again.") from None
         press = Press(campaign, call, stamp)
@@ -136,7 +135,7 @@ class Router:
         return press, call
 
     async def _answer(self, origin: Origin, call: Call, press: Press | None = None) -> None:
-        interaction, action = origin.interaction, self._registry.actions[call.action]
+        interaction, action = origin.interaction, self.registry.actions[call.action]
         self._note_use(interaction)
         named = press.campaign if press and action.access is not Access.FOUNDER else NO_CAMPAIGN
         campaign = named or self._campaign_for(origin, action)
@@ -154,7 +153,7 @@ class Router:
                 handler: Callable[[Context], Answer | Awaitable[Answer]] = (
                     partial(corrected, action) if call.amends else action.run
                 )
-                if press and press.stamp and (guard := self._registry.guards.get(call.action)):
+                if press and press.stamp and (guard := self.registry.guards.get(call.action)):
                     handler = partial(guard.if_unmoved, press.call, press.stamp, handler)
                 if press and (question := _question_answered_by(press, interaction)):
                     ctx.request = str(question.id)
@@ -209,8 +208,8 @@ class Router:
 
 
 def _name_mentions(ctx: Context) -> None:
-    options = {name: with_names(ctx.draft, value) for name, value in ctx.call.options.items()}
-    ctx.call = replace(ctx.call, options=options)
+    if named := {name: with_names(ctx.draft, typed) for name, typed in ctx.call.options.items() if has_mention(typed)}:
+        ctx.call = replace(ctx.call, options=ctx.call.options | named)
 
 
 def _question_answered_by(press: Press, interaction: discord.Interaction) -> discord.Message | None:

@@ -1,12 +1,14 @@
-"""Actions as ordinary discord.py slash commands.
+"""Actions as slash commands.
 
-discord.py describes each option and hands over its raw value. The action reads it later, under the campaign's lock.
+They are ordinary commands in discord.py's tree, which describes, translates and syncs them. An action reads its own
+options, under the campaign's lock, so the tree hands it the interaction without converting them first.
 """
 
 import inspect
 from typing import Annotated, Any
 
 import discord
+from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
 from bot.commands.action import Action
@@ -14,10 +16,12 @@ from bot.commands.parameters import Parameter
 from bot.interactions import responding
 from bot.interactions.router import Router
 from bot.messages.cards import Call
+from bot.messages.pages import Json
 from rules.core.refusal import Refusal
 
 Tree = app_commands.CommandTree[Any]
 
+_SENT_AS_IDS = {kind.value for kind in (Kind.user, Kind.channel, Kind.attachment)}
 CHANGED = "That command has just changed. Reload Discord and try again."
 
 
@@ -28,7 +32,7 @@ class _Described(app_commands.Transformer):
         self._option, self._wanted = parameter.option, parameter.wanted
 
     @property
-    def type(self) -> discord.AppCommandOptionType:
+    def type(self) -> Kind:
         return self._option.kind
 
     @property
@@ -46,9 +50,6 @@ class _Described(app_commands.Transformer):
     @property
     def choices(self) -> list[app_commands.Choice[int | float | str]] | None:
         return [app_commands.Choice(name=each, value=each) for each in self._option.choices(self._wanted)] or None
-
-    def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
-        return self._option.carry(value)
 
 
 def add_command(tree: Tree, action: Action, router: Router) -> None:
@@ -71,6 +72,24 @@ def remove_command(tree: Tree, action: Action) -> None:
     tree.remove_command(top)
 
 
+async def answer(router: Router, interaction: discord.Interaction) -> bool:
+    """Answer a command or its autocomplete. Returns False if it is not an action."""
+    name, options = _invoked(interaction)
+    if not (action := router.registry.actions.get(name)):
+        return False
+    values = {option["name"]: option["value"] for option in options}
+    if not values.keys() <= action.parameters.keys():
+        await _refuse_changed(router, interaction)
+    elif interaction.type is discord.InteractionType.autocomplete:
+        focused = next(option["name"] for option in options if option.get("focused"))
+        await responding.suggest(interaction, await router.suggest(interaction, Call(name, values), focused))
+    else:
+        for each in (option["name"] for option in options if option["type"] in _SENT_AS_IDS):
+            values[each] = action.parameters[each].option.carry(interaction.namespace[each])
+        await router.command(interaction, Call(name, values))
+    return True
+
+
 async def answer_error(router: Router, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
     """The tree's error handler. An action answers its own errors, so these are stale or plain discord.py commands."""
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
@@ -81,13 +100,23 @@ async def answer_error(router: Router, interaction: discord.Interaction, error: 
         await router.refuse(interaction, error, interaction.command.qualified_name if interaction.command else "")
 
 
+def _invoked(interaction: discord.Interaction) -> tuple[str, list[Json]]:
+    """A command's full name, and its options as Discord sent them."""
+    node: Any = interaction.data
+    name = node["name"]
+    while (options := node.get("options", [])) and options[0]["type"] == Kind.subcommand.value:
+        node = options[0]
+        name += f" {node['name']}"
+    return name, options
+
+
 def _command(action: Action, router: Router) -> app_commands.Command[Any, ..., None]:
-    async def invoke(interaction: discord.Interaction, **values: object) -> None:
-        given = vars(interaction.namespace).keys()
-        if given <= values.keys():
-            await router.command(interaction, Call(action.name, {name: values[name] for name in given}))
-        else:  # discord.py would drop the unknown option without a word.
-            await _refuse_changed(router, interaction)
+    async def invoke(interaction: discord.Interaction, **_: object) -> None:
+        await answer(router, interaction)
+
+    async def suggest(interaction: discord.Interaction, _: str) -> list[app_commands.Choice[Any]]:
+        await answer(router, interaction)
+        return []
 
     callback: Any = invoke
     callback.__signature__ = _signature(action)
@@ -99,7 +128,7 @@ def _command(action: Action, router: Router) -> app_commands.Command[Any, ..., N
     )
     for name, parameter in action.parameters.items():
         if parameter.option.suggests:
-            command.autocomplete(name)(_autocomplete(action, name, router))
+            command.autocomplete(name)(suggest)
     return command
 
 
@@ -115,15 +144,6 @@ def _signature(action: Action) -> inspect.Signature:
         for each in sorted(action.parameters.values(), key=lambda each: each.option.implied)
     ]
     return inspect.Signature([inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD), *options])
-
-
-def _autocomplete(action: Action, focused: str, router: Router) -> Any:
-    async def suggest(interaction: discord.Interaction, _: str) -> list[app_commands.Choice[str]]:
-        labels = await router.suggest(interaction, Call(action.name, vars(interaction.namespace)), focused)
-        await responding.suggest(interaction, labels)
-        return []  # discord.py sends nothing more once an interaction is answered.
-
-    return suggest
 
 
 async def _refuse_changed(router: Router, interaction: discord.Interaction) -> None:

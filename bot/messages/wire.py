@@ -28,16 +28,29 @@ class _Embed(discord.Embed):
         return self.payload
 
 
-class _Rows(ui.View):
-    """Finished from the start, so discord.py stores nothing: presses come back by their ids."""
+class _Rows:
+    """Rows that are already built, with as much of a `ui.View` as discord.py needs to send them.
+
+    It is finished from the start, so discord.py stores nothing: presses come back by their ids.
+    """
+
+    __discord_ui_view__ = True
+    timeout = None
 
     def __init__(self, rows: list[Json]) -> None:
-        super().__init__(timeout=None)
-        self.rows = rows
-        self.stop()
+        self._rows = rows
 
     def to_components(self) -> list[Json]:
-        return self.rows
+        return self._rows
+
+    def has_components_v2(self) -> bool:
+        return False
+
+    def is_finished(self) -> bool:
+        return True
+
+    def is_dispatchable(self) -> bool:
+        return False
 
 
 def cause_of(error: BaseException) -> str:

@@ -9,10 +9,12 @@ from rules.table.cast import active_character
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 
 
-def with_names(ledger: Ledger, typed: object) -> object:
+def has_mention(value: object) -> bool:
+    return isinstance(value, str) and "<@" in value
+
+
+def with_names(ledger: Ledger, typed: str) -> str:
     """An option's value, with each mentioned player's character in place of the mention."""
-    if not isinstance(typed, str) or "<@" not in typed:
-        return typed
 
     def name(mention: re.Match[str]) -> str:
         pc = active_character(ledger, mention[1])
