@@ -85,7 +85,8 @@ def help_(
     menu = Menu("Read about…", [help_.button(each.label, topic=each.id) for each in _topics(ctx) if each.in_menu])
     if not topic:
         return Card("Bondkeeper", _front_page(ctx), [menu], shareable=True)
-    lines = [*topic.primer, *[""] * bool(topic.primer and topic.commands), *_command_lines(topic.commands)]
+    gap = [""] if topic.primer and topic.commands else []
+    lines = [*topic.primer, *gap, *_command_lines(topic.commands)]
     return Card(topic.label, lines, [menu], shareable=True, replaces=not ctx.call.shared)
 
 

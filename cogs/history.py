@@ -1,5 +1,8 @@
-"""/history. A page starts from a line rather than a count, so the last is as quick as the first, and no total
-tells a player how much they cannot see."""
+"""/history, a page at a time.
+
+A page starts from a line, not from a count. So the last page is as quick as the first, and no total tells a player
+how much is hidden from them.
+"""
 
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing

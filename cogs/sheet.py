@@ -26,7 +26,9 @@ def sheet(ctx: Context, character: Watching) -> Card:
     if not lines:
         mine = character.player == ctx.user.id and not character.retired
         firsts = [step for mechanic in mechanics(ctx) for step in mechanic.first_steps(ctx, character)]
-        return Card(character.name, ["No ties yet. `/help` shows what there is."], firsts * mine, footer=footer)
+        return Card(
+            character.name, ["No ties yet. `/help` shows what there is."], firsts if mine else [], footer=footer
+        )
     controls = [odds.button("Odds", character=character.id), map_.button("Map", focus=character.id)]
     return Card(character.name, lines, controls, footer=footer, shareable=True)
 

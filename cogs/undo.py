@@ -22,7 +22,7 @@ from rules.core.journal import Event
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
 from rules.maintenance import undo_rights as rights
-from rules.maintenance.undoing import REACH, UNDO, JournalEntry, is_overdue
+from rules.maintenance.undo import REACH, UNDO, JournalEntry, is_overdue
 
 LINES_SHOWN = 10
 MAX_SENTENCE = 1000
@@ -118,8 +118,8 @@ async def undo(
     public = None if entry.personal else headline(ctx.draft, entry, None, secrets=False)
     own = headline(ctx.draft, entry, ctx.user.id, secrets=ctx.is_gm)
     lines = _first_lines(ctx, entry, public=bool(public))
-    undoing = await take_back(ctx, entry, entries)
-    if any(is_overdue(each.after, ctx.now) for each in undoing.changes.values()):
+    plan = await take_back(ctx, entry, entries)
+    if any(is_overdue(each.after, ctx.now) for each in plan.changes.values()):
         ctx.picked["change"] = entry.number
         ctx.confirm("That would bring back a wait whose time is up, so it would run out at once.", "Undo it anyway")
     if public and not may_read(ctx.draft, public, None, secrets=False):

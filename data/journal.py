@@ -14,7 +14,7 @@ from data.database import Database
 from data.mentions import mention_topics
 from rules.core.journal import Entry
 from rules.core.records import Record
-from rules.maintenance.undoing import REACH, UNDO
+from rules.maintenance.undo import REACH, UNDO
 
 _LAST = 1 << 62
 # Each name's topic is on a page of its own, so an entry that names more than this has its names filed together.

@@ -9,7 +9,7 @@ import pytest
 from discord import app_commands
 
 from bot.messages.text import COMMAND
-from cogs.chains import chains
+from cogs.chains import chain
 from data import campaigns, journal
 from data.commits import commit_of
 from rules.relationships.rolls import Roll
@@ -23,7 +23,7 @@ def explode(*_):
 
 
 async def test_a_fault_is_answered_privately_with_a_reference_and_changes_nothing(table, faults_logged, monkeypatch):
-    monkeypatch.setattr(chains, "gauges", explode)
+    monkeypatch.setattr(chain, "gauges", explode)
     reply = await table.ana.refused("chain forge", target="Bo")
     logged = faults_logged.pop()
     assert re.search(r"fault (\w+)", reply.text)[1] in logged

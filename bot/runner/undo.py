@@ -11,11 +11,10 @@ from bot.messages.chronicle import summary
 from bot.messages.text import shorten
 from data import journal
 from rules.core.refusal import Refusal
-from rules.maintenance import undoing as rules
-from rules.maintenance.essentials import NO_UNFOUNDING, check_essentials
-from rules.maintenance.soundness import check_invariants
+from rules.maintenance.essentials import NO_UNFOUNDING
+from rules.maintenance.take_back import take_back_entries
+from rules.maintenance.undo import DependedOn, JournalEntry, UndoPlan
 from rules.maintenance.undo_rights import Undoer, check_rights
-from rules.maintenance.undoing import BuiltOn, JournalEntry, Undoing
 
 MAX_QUOTED = 300
 
@@ -31,7 +30,7 @@ async def recent(ctx: Context, until: Callable[[JournalEntry], bool]) -> list[Jo
     return found
 
 
-async def take_back(ctx: Context, entry: JournalEntry, entries_read: Sequence[JournalEntry]) -> Undoing:
+async def take_back(ctx: Context, entry: JournalEntry, entries_read: Sequence[JournalEntry]) -> UndoPlan:
     """Stage the undoing of one of the entries that `recent` gave."""
     later = [each for each in reversed(entries_read) if each.number > entry.number and each.changes]
     if ctx.is_founding(entry.action):
@@ -42,17 +41,13 @@ async def take_back(ctx: Context, entry: JournalEntry, entries_read: Sequence[Jo
     if entry.undoes and (slip := await journal.entry(ctx.database, ctx.campaign_id, entry.undoes[0])):
         entries.insert(0, slip)
     try:
-        undoing = rules.undoing(ctx.draft, entries, later, ctx.now)
-        check_essentials(
-            ctx.draft, undoing.changes.values(), is_taken=partial(_is_taken, ctx), may_post=partial(_may_post, ctx)
+        plan = take_back_entries(
+            ctx.draft, entries, later, is_taken=partial(_is_taken, ctx), may_post=partial(_may_post, ctx)
         )
-        check_invariants(ctx.draft, undoing.changes.values(), later)
-    except BuiltOn as built_on:
-        raise Refusal(_naming(ctx, entry, built_on.later)) from None
-    for (kind, key), change in undoing.changes.items():
-        ctx.draft.stage(kind, key, change.after)
-    ctx.undoes = tuple(each.number for each in undoing.entries if each.number >= entry.number)
-    return undoing
+    except DependedOn as blocked:
+        raise Refusal(_why_blocked(ctx, entry, blocked.later)) from None
+    ctx.undoes = tuple(each.number for each in plan.entries if each.number >= entry.number)
+    return plan
 
 
 def undoer(ctx: Context) -> Undoer:
@@ -64,7 +59,7 @@ def described(ctx: Context, entry: JournalEntry) -> str:
     return summary(ctx.draft, entry, ctx.user.id, secrets=ctx.is_gm)
 
 
-def _naming(ctx: Context, entry: JournalEntry, later: JournalEntry | None) -> str:
+def _why_blocked(ctx: Context, entry: JournalEntry, later: JournalEntry | None) -> str:
     opening = f"I can't undo “{shorten(described(ctx, entry), MAX_QUOTED)}”"
     if later and (what := described(ctx, later)):
         return f"{opening} A later change depends on it: “{shorten(what, MAX_QUOTED)}”"

@@ -1,29 +1,25 @@
 """Chains and Contacts."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import chances
-from cogs.chains import chains, contacts
-from cogs.chains.cards import chain_line
-from cogs.chains.chains import chain as chain
-from cogs.chains.chains import chains_of
-from cogs.chains.contacts import contact as contact
-from cogs.chains.contacts import contacts_of
+from cogs.chains import chain, contact
+from cogs.chains.cards import both_ends_line, chains_of, contacts_of
 from cogs.chains.guards import GUARDS
-from rules import chains as rules
-from rules.chains import Chain, Contact
+from rules.chains import MECHANIC, roll
+from rules.chains.chain import Chain, needs_attention
+from rules.chains.contacts import Contact
 from rules.table.cast import Character
 
 
 class Chains(Mechanic):
-    key = rules.MECHANIC
+    key = MECHANIC
     title = "Chains and Contacts"
     emoji = "⛓️"
-    modules = tuple(import_module(f"cogs.chains.{name}") for name in ("chains", "contacts"))
+    modules = (chain, contact)
     guards = GUARDS
     primer = (
         "Each pair of characters shares one chain. Tightness says how they get on, and heat how much it matters.",
@@ -33,9 +29,9 @@ class Chains(Mechanic):
     )
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
-        steps = [chains.forge.button("Forge a chain", character=pc.id)] if ctx.draft.all(Chain) else []
+        steps = [chain.forge.button("Forge a chain", character=pc.id)] if ctx.draft.all(Chain) else []
         if ctx.draft.all(Contact):
-            steps.append(contacts.add.button("Add a contact", character=pc.id))
+            steps.append(contact.add.button("Add a contact", character=pc.id))
         return steps
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
@@ -43,15 +39,14 @@ class Chains(Mechanic):
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         heats = sorted({each.heat for each in ctx.draft.of(Chain, pc.id)})
-        return [f"**Heat +{heat}:** {chances(rules.chances(heat))}" for heat in heats]
+        return [f"**Heat +{heat}:** {chances(roll.chances(heat))}" for heat in heats]
 
     def prep(self, ctx: Context) -> Sequence[str]:
-        notable = filter(rules.needs_attention, ctx.draft.all(Chain))
-        return [chain_line(each, ctx.name(each.first), ctx.name(each.second)) for each in notable]
+        return [both_ends_line(ctx, each) for each in ctx.draft.all(Chain) if needs_attention(each)]
 
     def prompt(self, ctx: Context) -> Prompt:
-        moves = {"heated": chains.heat, "cooled": chains.cool, "tightened": chains.tighten, "loosened": chains.loosen}
+        moves = {"heated": chain.heat, "cooled": chain.cool, "tightened": chain.tighten, "loosened": chain.loosen}
         changes = [move.button(f"A chain {verb}") for verb, move in moves.items()] if ctx.draft.all(Chain) else []
         if ctx.draft.all(Contact):
-            changes.append(contacts.add.button("A new contact"))
+            changes.append(contact.add.button("A new contact"))
         return Prompt(changes=changes)

@@ -1,8 +1,12 @@
-"""How a chain reads."""
+"""How chains, their rolls and contacts read."""
 
-from bot.messages.cards import Colour
-from bot.messages.text import aside, bold
-from rules.chains import MAX_HEAT, Chain, Tightness
+from bot.commands.context import Context
+from bot.messages.cards import Card, Colour
+from bot.messages.text import aside, bold, dice, signed
+from rules.chains.chain import MAX_HEAT, Chain, Tightness
+from rules.chains.contacts import Contact, Role
+from rules.chains.roll import ChainRoll, Outcome
+from rules.table.cast import Character
 
 # By tightness, then by heat.
 STATES = {
@@ -27,6 +31,12 @@ STATES = {
 }
 COLOURS = {Tightness.SLACK: Colour.GOOD, Tightness.TAUT: Colour.MIXED, Tightness.CHOKING: Colour.BAD}
 FLAMES = tuple("🔥" * heat for heat in range(MAX_HEAT + 1))
+OUTCOMES = {
+    Outcome.STRONG_HIT: ("It goes as hoped.", Colour.GOOD),
+    Outcome.WEAK_HIT: ("It works, with a cost or a catch.", Colour.MIXED),
+    Outcome.MISS: ("The GM says what goes wrong.", Colour.BAD),
+}
+MARKS = {Role.FRIEND: "🔺", Role.NEUTRAL: "▫️", Role.RIVAL: "🔻"}
 
 
 def gauges(before: Chain, after: Chain) -> list[str]:
@@ -42,3 +52,30 @@ def gauges(before: Chain, after: Chain) -> list[str]:
 
 def chain_line(chain: Chain, *ends: str) -> str:
     return f"{' & '.join(map(bold, ends))} · {chain.state} {FLAMES[chain.heat]}".rstrip() + aside(chain.note)
+
+
+def chains_of(ctx: Context, pc: Character) -> list[str]:
+    return [chain_line(each, ctx.name(each.other_end(pc.id))) for each in ctx.draft.of(Chain, pc.id)]
+
+
+def both_ends_line(ctx: Context, chain: Chain) -> str:
+    return chain_line(chain, ctx.name(chain.first), ctx.name(chain.second))
+
+
+def roll_card(pc: Character, other: Character, result: ChainRoll, modifier: int) -> Card:
+    meaning, colour = OUTCOMES[result.outcome]
+    extra = f" {signed(modifier)}" if modifier else ""
+    lines = [
+        f"{dice(result.faces, standing_out=result.faces)} +{result.chain.heat} for heat{extra} = **{result.total}**",
+        f"**{result.outcome.capitalize()}.** {meaning}",
+    ]
+    return Card(f"{pc.name} ⛓️ {other.name}", lines, colour=colour, footer=f"A {result.chain.state} chain")
+
+
+def contact_line(ctx: Context, each: Contact, before: Contact | None = None) -> str:
+    role = f"{before.role} → **{each.role}**" if before and before.role != each.role else each.role
+    return f"{MARKS[each.role]} {bold(ctx.name(each.npc))} · {role}{aside(each.note)}"
+
+
+def contacts_of(ctx: Context, pc: Character) -> list[str]:
+    return [contact_line(ctx, each) for each in ctx.draft.of(Contact, pc.id)]

@@ -4,8 +4,8 @@ from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.chains.cards import gauges
-from cogs.chains.chains import Move, forge, move_buttons, moved
-from rules.chains import Chain
+from cogs.chains.chain import forge, move_buttons, moved
+from rules.chains.chain import Chain, Step
 from rules.core.ledger import Ledger
 
 
@@ -13,10 +13,10 @@ def _chain(ledger: Ledger, one: int, other: int) -> Chain | None:
     return ledger.find(Chain, one, other) or ledger.find(Chain, other, one)
 
 
-def _moved_value(ledger: Ledger, a: int, b: int, move: Move) -> object:
+def _moved_value(ledger: Ledger, a: int, b: int, move: Step) -> object:
     """Heat and tightness move apart from each other, so neither makes the other's buttons stale."""
     chain = _chain(ledger, a, b)
-    return chain and (chain.heat if move in (Move.HEAT, Move.COOL) else chain.tightness)
+    return chain and (chain.heat if move in (Step.HEAT, Step.COOL) else chain.tightness)
 
 
 def _present(ctx: Context, a: int, b: int) -> Card:

@@ -1,13 +1,11 @@
-"""/npc"""
+"""/npc: the cast that every mechanic shares."""
 
 from bot.cog import Cog
-from cogs.npc import edit, merge
+from cogs.npc import add, edit, merge, remove, show
+from cogs.npc import list as list_
 from cogs.npc.guards import GUARDS
 
 
 class NpcCog(Cog, name="Npc"):
-    modules = (
-        edit,
-        merge,
-    )
+    modules = (add, show, edit, list_, merge, remove)
     guards = GUARDS

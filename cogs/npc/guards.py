@@ -4,7 +4,8 @@ from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from bot.messages.text import bold
-from cogs.npc.edit import edit, show
+from cogs.npc.edit import edit
+from cogs.npc.show import show
 from rules.core.ledger import Ledger
 from rules.table.cast import Npc
 

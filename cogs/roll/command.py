@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import cache
-from importlib import import_module
+from types import ModuleType
 from typing import Annotated
 
 from bot.commands.access import Access
@@ -17,9 +17,11 @@ MAX_LENGTH = 100
 
 
 @cache
-def _load() -> None:
-    """The parser is built as it is imported, which takes too long for start-up or for the event loop."""
-    import_module("cogs.roll.cards")
+def _load() -> ModuleType:
+    """Import the dice notation. That builds its parser, which is too slow for start-up or for the event loop."""
+    from cogs.roll import cards
+
+    return cards
 
 
 @command(Access.OPEN)
@@ -32,20 +34,20 @@ async def roll(
     """Roll any dice."""
     if not _load.cache_info().currsize:
         await asyncio.to_thread(_load)
-    from cogs.roll import cards as expressions
+    from cogs.roll import cards
 
-    request = expressions.request_in(ctx, dice, MAX_LENGTH)
-    result = expressions.result_of(ctx, request, rolled)
+    request = cards.request_in(ctx, dice, MAX_LENGTH)
+    result = cards.result_of(ctx, request, rolled)
     if ctx.draft.find(Campaign):
         for throw in result.throws:
             ctx.draft.note_throw(throw)
     who = active_character(ctx.draft, ctx.user.id) or ctx.user
     ctx.personal = secret
     only_for = ctx.user.id if secret else None
-    got = expressions.summary(request, result.outcomes)
+    got = cards.summary(request, result.outcomes)
     ctx.record(f"$who rolled $dice and got {got}.", who=who, dice=dice, only_for=only_for)
     again = roll.button("Roll again", dice=dice, secret=secret or None)
     title = f"🎲 {who.name}: {request.title}" if request.title else f"🎲 {who.name}"
     footer = "Dice typed in" if rolled and not ctx.draft.throws else ""
-    lines = [expressions.outcome_line(request, outcome) for outcome in result.outcomes]
+    lines = [cards.outcome_line(request, outcome) for outcome in result.outcomes]
     return Card(title, lines, [again], private=secret, footer=footer)

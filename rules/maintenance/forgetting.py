@@ -13,7 +13,7 @@ from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
 from rules.maintenance.slots import Slot, owners, slots, texts
-from rules.maintenance.undoing import UNDO
+from rules.maintenance.undo import UNDO
 from rules.table.campaign import Gm, Player
 from rules.table.cast import Character
 

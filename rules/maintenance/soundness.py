@@ -6,7 +6,7 @@ from functools import cache
 from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Record, references
-from rules.maintenance.undoing import BuiltOn, JournalEntry, named_by, slot
+from rules.maintenance.undo import DependedOn, JournalEntry, named_by, record_id
 from rules.table.cast import Figure
 from rules.table.invariants import faults
 
@@ -18,21 +18,21 @@ def check_invariants(ledger: Ledger, changes: Iterable[Change[Record]], later: S
     nearby = _nearby(undone, touched)
     if (found := set(faults(undone, nearby))) and found - set(faults(ledger, _nearby(ledger, touched))):
         faulty = [record for record in nearby if not isinstance(record, Figure) and any(faults(undone, [record]))]
-        raise BuiltOn(_blamed(faulty or touched, later))
+        raise DependedOn(_blamed(faulty or touched, later))
 
 
 def _nearby(ledger: Ledger, touched: Sequence[Record]) -> list[Record]:
     """The records whose invariants could read these: the same names' records, and their mechanic's."""
-    found = {slot(each): each for record in touched if (each := ledger.find(type(record), *record.key))}
+    found = {record_id(each): each for record in touched if (each := ledger.find(type(record), *record.key))}
     for who in {record.id for record in touched if isinstance(record, Figure)}:
-        found |= {slot(each): each for each in ledger.about(who)}
+        found |= {record_id(each): each for each in ledger.about(who)}
     searches: set[tuple[type[Record], int | None]] = set()
     for record in touched:
         for kind in _checked_alongside(type(record)):
             names = named_by(record) if references(kind) else []
             searches.update([(kind, each) for each in names] or [(kind, None)])
     for kind, named in searches:
-        found |= {slot(each): each for each in (ledger.all(kind) if named is None else ledger.of(kind, named))}
+        found |= {record_id(each): each for each in (ledger.all(kind) if named is None else ledger.of(kind, named))}
     return list(found.values())
 
 
@@ -44,12 +44,12 @@ def _checked_alongside(kind: type[Record]) -> list[type[Record]]:
 
 def _blamed(faulty: Sequence[Record], later: Sequence[JournalEntry]) -> JournalEntry | None:
     """The last entry to change a faulty record, or else one of the cast whom it names, or else any of its type."""
-    slots, ids = set(map(slot, faulty)), {who for record in faulty for who in named_by(record)}
+    record_ids, ids = set(map(record_id, faulty)), {who for record in faulty for who in named_by(record)}
     names = {fold(record.name) for record in faulty if isinstance(record, Figure)}
     kinds = set(map(type, faulty))
     changed = [(entry, change.record) for entry in reversed(later) for change in entry.changes]
     suspects = (
-        *(entry for entry, each in changed if slot(each) in slots),
+        *(entry for entry, each in changed if record_id(each) in record_ids),
         *(
             entry
             for entry, each in changed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.maintenance.undoing import REACH, JournalEntry, handed_on
+from rules.maintenance.undo import REACH, JournalEntry, handed_on
 from rules.table.campaign import Gm
 from rules.table.sessions import Session
 

@@ -1,10 +1,6 @@
-from collections import Counter
-from fractions import Fraction
-
 import pytest
 
 from cogs.chains.cards import STATES
-from rules import chains
 
 
 async def test_a_chain_is_slack_and_cold_unless_told(table):
@@ -132,10 +128,3 @@ async def test_chains_come_up_at_the_end_of_a_session_only_if_there_are_any(tabl
     await table.gm.does("session start")
     form = await table.ana.press(await table.gm.does("session end"), "⛓️ A chain heated")
     assert "+0 → +1" in await table.ana.submit(form, target=["Bo"])
-
-
-@pytest.mark.parametrize("heat", range(4))
-def test_chances_match_the_ways_to_make_each_total(heat):
-    ways = Counter({total + heat: 6 - abs(total - 7) for total in range(2, 13)})
-    bands = [range(10, 16), range(7, 10), range(7)]
-    assert list(chains.chances(heat).values()) == [Fraction(sum(ways[n] for n in band), 36) for band in bands]

@@ -7,7 +7,8 @@ import pytest
 
 from data import bot_state, scrubbing
 from rules.bonds.turns import BondTurn
-from rules.chains import Chain, Contact
+from rules.chains.chain import Chain
+from rules.chains.contacts import Contact
 from rules.favors.favors import Favor
 from rules.favors.standing import Standing
 from rules.table.campaign import Campaign

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.chains import MAX_CONTACTS, Contact, Role
+from rules.chains.contacts import MAX_CONTACTS, Contact, Role
 from rules.core.refusal import Refusal
 from rules.table.cast import Npc
 

@@ -44,7 +44,7 @@ def entry(by, number=1, **fields):
 
 
 @pytest.mark.parametrize(
-    ("deed", "pickers"),
+    ("made", "pickers"),
     [
         (entry(ANA), [GM, ANA]),
         (entry(GM), [GM]),
@@ -53,8 +53,8 @@ def entry(by, number=1, **fields):
         (entry(GM, action=EXPORT), []),
     ],
 )
-def test_who_may_pick_an_entry(deed, pickers):
-    assert [undoer for undoer in (GM, ANA, BO) if may_pick(undoer, deed)] == pickers
+def test_who_may_pick_an_entry(made, pickers):
+    assert [undoer for undoer in (GM, ANA, BO) if may_pick(undoer, made)] == pickers
 
 
 def test_a_players_choices_end_at_their_own_latest_change():

@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from rules.core.journal import Entry
-from rules.core.ledger import Change, Ledger
-from rules.core.records import Key, Record, references
+from rules.core.ledger import Change, Ledger, RecordId
+from rules.core.records import Record, references
 from rules.table.cast import Character, Figure
 from rules.table.creation import Creation
 from rules.table.sessions import Session
@@ -17,36 +17,37 @@ UNDO = "undo"
 REACH = 200  # Undo reads every change since the one that it takes back, so it goes no further than this.
 
 JournalEntry = Entry[Record]
-Slot = tuple[type[Record], Key]
 Sheet = tuple[str, int]  # One PC's own records in one mechanic.
 
 
-class BuiltOn(Exception):
+class DependedOn(Exception):
     """Something later depends on what was to be undone. `later` is its entry, if the journal has one."""
 
     def __init__(self, later: JournalEntry | None) -> None:
         self.later = later
 
 
-class Undoing(NamedTuple):
+class UndoPlan(NamedTuple):
     entries: list[JournalEntry]  # Oldest first.
-    changes: dict[Slot, Change[Record]]  # From how each record stands, to how it stood.
+    changes: dict[RecordId, Change[Record]]  # From how each record stands, to how it stood.
 
 
-def slot(record: Record) -> Slot:
+def record_id(record: Record) -> RecordId:
     return type(record), record.key
 
 
-def undoing(ledger: Ledger, entries: Sequence[JournalEntry], later: Sequence[JournalEntry], now: datetime) -> Undoing:
-    """Take back `entries`, with whatever in `later` merely followed from them. Both are oldest first."""
-    changes: dict[Slot, Change[Record]] = {}
+def plan_undo(
+    ledger: Ledger, entries: Sequence[JournalEntry], later: Sequence[JournalEntry], now: datetime
+) -> UndoPlan:
+    """Work out how to take back `entries`, with what in `later` only followed from them. Both are oldest first."""
+    changes: dict[RecordId, Change[Record]] = {}
     for entry in entries:
         _add_reversed(changes, entry)
-    for key in [key for key, change in changes.items() if _has_rung(key, change, later, now)]:
+    for key in [key for key, change in changes.items() if _has_fired(key, change, later, now)]:
         del changes[key]
     taken, standing = list(entries), []
     for entry in later:
-        met = [changes[key] for change in entry.changes if (key := slot(change.record)) in changes]
+        met = [changes[key] for change in entry.changes if (key := record_id(change.record)) in changes]
         if met and _follows(entry, met, now):
             _add_reversed(changes, entry)
             taken.append(entry)
@@ -55,32 +56,32 @@ def undoing(ledger: Ledger, entries: Sequence[JournalEntry], later: Sequence[Jou
     for key in [key for key, change in changes.items() if _is_still_needed(change, standing)]:
         del changes[key]
     if blocking := next(_dependants(changes, standing[::-1]), None):
-        raise BuiltOn(blocking)
+        raise DependedOn(blocking)
     if any(ledger.find(kind, *key) != change.before for (kind, key), change in changes.items()):
-        raise BuiltOn(None)  # An import changes some records without an entry.
-    return Undoing(taken, {key: change for key, change in changes.items() if change.before != change.after})
+        raise DependedOn(None)  # An import changes some records without an entry.
+    return UndoPlan(taken, {key: change for key, change in changes.items() if change.before != change.after})
 
 
 def is_overdue(record: Record | None, now: datetime) -> bool:
     return bool(record and record.due and record.due <= now)
 
 
-def _add_reversed(changes: dict[Slot, Change[Record]], entry: JournalEntry) -> None:
+def _add_reversed(changes: dict[RecordId, Change[Record]], entry: JournalEntry) -> None:
     for change in entry.changes:
-        key = slot(change.record)
+        key = record_id(change.record)
         changes[key] = Change(change.after, changes[key].after if key in changes else change.before)
 
 
-def _has_rung(key: Slot, change: Change[Record], later: Sequence[JournalEntry], now: datetime) -> bool:
-    """Whether a timer that was moved has since rung and gone. Put back, it would ring twice."""
+def _has_fired(key: RecordId, change: Change[Record], later: Sequence[JournalEntry], now: datetime) -> bool:
+    """Whether a timer that was moved has since fired and gone. Put back, it would fire twice."""
     if not (change.before and is_overdue(change.after, now)):
         return False
-    since = [(entry.actor, each.after) for entry in later for each in entry.changes if slot(each.record) == key]
+    since = [(entry.actor, each.after) for entry in later for each in entry.changes if record_id(each.record) == key]
     return since == [(None, None)]
 
 
 def _is_still_needed(change: Change[Record], standing: Sequence[JournalEntry]) -> bool:
-    """A PC's first entry in a mechanic sets when their creation ends, and their later entries rely on that too."""
+    """Whether a `Creation` must stay. A PC's first entry in a mechanic made it, and their later ones rely on it."""
     creation = change.before
     if not isinstance(creation, Creation) or creation.finished or change.after:
         return False
@@ -98,7 +99,7 @@ def _follows(entry: JournalEntry, met: Sequence[Change[Record]], now: datetime) 
     return all(change.before and change.before.due and not is_overdue(change.after, now) for change in met)
 
 
-def _dependants(changes: dict[Slot, Change[Record]], standing: Sequence[JournalEntry]) -> Iterator[JournalEntry]:
+def _dependants(changes: dict[RecordId, Change[Record]], standing: Sequence[JournalEntry]) -> Iterator[JournalEntry]:
     gone = {each.before.id for each in changes.values() if isinstance(each.before, Figure) and not each.after}
     by_sheet: defaultdict[Sheet | None, list[Change[Record]]] = defaultdict(list)
     for change in changes.values():
@@ -109,13 +110,13 @@ def _dependants(changes: dict[Slot, Change[Record]], standing: Sequence[JournalE
         sheets = by_sheet if entry.actor and not entry.personal else {}
         for change in entry.changes:
             neighbours = sheets.get(sheet_of(change.record), ())
-            if slot(change.record) in changes or any(_rests_on(change, each) for each in neighbours):
+            if record_id(change.record) in changes or any(_relies_on(change, each) for each in neighbours):
                 yield entry
         if gone and not gone.isdisjoint(involved(entry)):
             yield entry
 
 
-def _rests_on(later: Change[Record], undone: Change[Record]) -> bool:
+def _relies_on(later: Change[Record], undone: Change[Record]) -> bool:
     """Whether a change to one of a PC's records may have relied on another, which no invariant would show.
 
     Records of one type can share a budget, so one may go but not come back. Those of another may be worked out from it.

@@ -1,5 +1,6 @@
 """Making one NPC of two. It works from the records' id fields, so it knows no mechanic."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,7 +8,10 @@ from msgspec.structs import replace
 from rules.core.fields import MAX_NOTE
 from rules.core.ledger import Ledger
 from rules.core.records import Record, references
+from rules.core.refusal import Refusal
 from rules.table.cast import Merged, Npc
+from rules.table.draft import Draft
+from rules.table.npcs import check_ties, held_by
 
 JOINER = " / "  # Between two NPCs' notes.
 
@@ -19,7 +23,41 @@ class Collision(NamedTuple):
     arriving: Record
 
 
-def merged(ledger: Ledger, old: Npc, into: Npc) -> list[Record | Collision]:
+class Unsettled(Refusal):
+    """A merge needs the GM to choose a side of each of these collisions."""
+
+    def __init__(self, collisions: list[Collision]) -> None:
+        super().__init__("Only one of these can stay.")
+        self.collisions = collisions
+
+
+def merge_npcs(draft: Draft, old: Npc, into: Npc, is_chosen: Callable[[Collision, Record], bool]) -> list[Record]:
+    """Carry everything about `old` over to `into`. Returns the records that `old` held.
+
+    `is_chosen` says whether the GM has picked a record to keep from a collision.
+    """
+    if old == into:
+        raise Refusal(f"That is {old.name} twice. Pick the duplicate, and then the one who stays.")
+    kept: list[Record] = []
+    unsettled: list[Collision] = []
+    for each in _replacements(draft, old, into):
+        if not isinstance(each, Collision):
+            kept.append(each)
+        elif chosen := [record for record in each if is_chosen(each, record)]:
+            kept += chosen
+        else:
+            unsettled.append(each)
+    if unsettled:
+        raise Unsettled(unsettled)
+    held = held_by(draft, old)
+    draft.drop(*draft.about(old.id), old)
+    for record in kept:
+        draft.put(record)
+    check_ties(draft, kept)
+    return held
+
+
+def _replacements(ledger: Ledger, old: Npc, into: Npc) -> list[Record | Collision]:
     """What takes the place of `old` and of every record about them, earlier merges included."""
     carried = (_carried(ledger, record, old.id, into.id) for record in ledger.about(old.id))
     return [_joined(old, into), *carried, Merged(old.id, into.id)]

@@ -1,0 +1,39 @@
+"""/npc add"""
+
+from typing import Annotated
+
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.lookup import ask_if_close_to_hidden
+from bot.commands.options import Flag, NewName, Text
+from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
+from cogs.npc.cards import MARKS
+from cogs.npc.edit import edit
+from cogs.npc.group import npc_group
+from cogs.npc.options import KIND
+from rules.table.cast import Kind
+from rules.table.npcs import AlreadyHidden, add_npc
+
+
+@npc_group.command(Access.TABLE)
+def add(
+    ctx: Context,
+    name: Annotated[str, NewName("Their name")],
+    kind: Annotated[Kind, KIND] = Kind.PERSON,
+    note: Annotated[str, Text("A note that only GMs can read")] = "",
+    hidden: Annotated[bool, Flag("Keep them from the players until you reveal them (GM only)")] = False,
+) -> Card:
+    """Add an NPC, a faction or an organisation to the cast."""
+    try:
+        npc = add_npc(ctx.draft, name, kind, note, hidden=hidden, by_gm=ctx.is_gm, sees_secrets=ctx.sees_secrets)
+    except AlreadyHidden as refusal:
+        reveal = edit.button("Reveal them", npc=refusal.npc.id, hidden=False).once()
+        raise RefusalWithButtons(str(refusal), reveal) from None
+    if not hidden:
+        ask_if_close_to_hidden(ctx, name, Button("Add them hidden", ctx.again(hidden=True)).once())
+    lines = [
+        f"{MARKS[kind]} " + ctx.tell("$npc joined the cast, hidden." if hidden else "$npc joined the cast.", npc=npc)
+    ]
+    if note:
+        lines.append("The note is kept for GMs to read.")
+    return Card(lines=lines, colour=Colour.GOOD)

@@ -1,0 +1,3 @@
+"""Chains between crewmates, and contacts outside the crew."""
+
+MECHANIC = "chains"
