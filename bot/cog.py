@@ -114,8 +114,11 @@ class Mechanic(Cog):
         """The exact chances of a PC's rolls."""
         return ()
 
-    def prep(self, ctx: Context) -> Sequence[str]:
-        """What a GM should have in mind for the next session. Only GMs read it."""
+    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
+        """What a GM should have in mind for the next session.
+
+        It is not `private` when it goes to the report channel, which players may be able to read.
+        """
         return ()
 
     def prompt(self, ctx: Context) -> Prompt:

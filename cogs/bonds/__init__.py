@@ -59,7 +59,7 @@ class Bonds(Mechanic):
             for each in bonds_of(ctx.draft, pc.id).values()
         ]
 
-    def prep(self, ctx: Context) -> Sequence[str]:
+    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
         ledger = ctx.draft
         fading = (each for each in ledger.all(Bond) if each.fading and not ledger.get(Character, each.pc).retired)
         lines = [f"Near 0: {whose(ctx, each)}, at {each.value}%" for each in sorted(fading, key=lambda b: b.value)]

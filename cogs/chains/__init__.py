@@ -41,7 +41,7 @@ class Chains(Mechanic):
         heats = sorted({each.heat for each in ctx.draft.of(Chain, pc.id)})
         return [f"**Heat +{heat}:** {chances(roll.chances(heat))}" for heat in heats]
 
-    def prep(self, ctx: Context) -> Sequence[str]:
+    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
         return [both_ends_line(ctx, each) for each in ctx.draft.all(Chain) if needs_attention(each)]
 
     def prompt(self, ctx: Context) -> Prompt:

@@ -79,9 +79,7 @@ class Favors(Mechanic):
             *(f"**{level_name(level)}:** {_chances(style, level)}" for level in levels),
         ]
 
-    def prep(self, ctx: Context) -> Sequence[str]:
-        # Unless a GM asks for it, prep goes to the report channel, which players may be able to read.
-        private = ctx.call.action == "session prep" or not ctx.campaign.report_channel
+    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
         known = standings(ctx.draft, secrets=ctx.sees_secrets and private)
         return [
             *([f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []),

@@ -52,7 +52,7 @@ class Relationships(Mechanic):
             [f"**{counted(count, 'die', 'dice')}:** a 5 or 6 {percent(either)} · a 6 {percent(six)}"] if count else []
         )
 
-    def prep(self, ctx: Context) -> Sequence[str]:
+    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
         return [report_line(ctx, die) for die in report.unused(ctx)]
 
     def prompt(self, ctx: Context) -> Prompt:

@@ -68,7 +68,7 @@ class Reliance(Mechanic):
             for die in dice
         ]
 
-    def prep(self, ctx: Context) -> Sequence[str]:
+    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
         lines: list[str] = []
         for pc in party(ctx.draft):
             held = holdings_of(ctx.draft, pc.id)

@@ -24,7 +24,7 @@ WAITING = "Your prep for this session is ready, but I can't DM you. Read it with
 @session_group.command(Access.GM)
 async def prep(ctx: Context) -> Card:
     """See what to have in mind for the next session: unused dice, loose ends and ties gone quiet."""
-    return _card(ctx, [*_from_mechanics(ctx), await _gone_quiet(ctx)])
+    return _card(ctx, [*_from_mechanics(ctx, private=True), await _gone_quiet(ctx)])
 
 
 def send(ctx: Context) -> asyncio.Task[None] | None:
@@ -32,7 +32,7 @@ def send(ctx: Context) -> asyncio.Task[None] | None:
 
     An action cannot read the journal once it has changed something, so a task adds the quiet ties afterwards.
     """
-    parts, session = _from_mechanics(ctx), ctx.session
+    parts, session = _from_mechanics(ctx, private=not ctx.campaign.report_channel), ctx.session
     key = f"prep {ctx.number}"
 
     def brief(ctx: Context, parts: Sequence[Section]) -> None:
@@ -59,8 +59,8 @@ def _card(ctx: Context, parts: Sequence[Section]) -> Card:
     return Card(title, sections(parts) or ["Nothing is waiting for you."], colour=Colour.MIXED)
 
 
-def _from_mechanics(ctx: Context) -> list[Section]:
-    return [(mechanic.heading, mechanic.prep(ctx)) for mechanic in mechanics(ctx)]
+def _from_mechanics(ctx: Context, *, private: bool) -> list[Section]:
+    return [(mechanic.heading, mechanic.prep(ctx, private=private)) for mechanic in mechanics(ctx)]
 
 
 async def _gone_quiet(ctx: Context) -> Section:
