@@ -1,48 +1,47 @@
-"""Reliance."""
+"""Reliance: /motivation, /reliance, /strain and /round."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
-from cogs.reliance import groups as groups
-from cogs.reliance import motivations
-from cogs.reliance import resting as resting
-from cogs.reliance import rounds as rounds
-from cogs.reliance import strained as strained
+from cogs.reliance import motivation
+from cogs.reliance import round as round_
 from cogs.reliance.cards import due_words, nature
 from cogs.reliance.guards import GUARDS
-from cogs.reliance.sheet import sheet_lines
+from cogs.reliance.reliance import assign, feat, invoke, momentum, rest, show
+from cogs.reliance.reliance.show import sheet_lines
+from cogs.reliance.strain import cure, damage, exploit, lose, save, score, sever
+from rules.reliance import MECHANIC
 from rules.reliance.feats import feats_of
-from rules.reliance.invoking import Reroll, reliance_die
+from rules.reliance.invoke import clear_past_sessions, reliance_die
 from rules.reliance.motivations import Motivation
 from rules.reliance.points import holdings_of
 from rules.reliance.severances import SeveranceDue
-from rules.reliance.waits import Clock, Wait
 from rules.table.cast import Character, party
 
 
 class Reliance(Mechanic):
-    key = "reliance"
+    key = MECHANIC
     title = "Reliance"
     emoji = "🕯️"
-    modules = tuple(
-        import_module(f"cogs.reliance.{name}")
-        for name in (
-            "damage",
-            "feats",
-            "invoking",
-            "losing",
-            "motivations",
-            "placing",
-            "resting",
-            "rounds",
-            "severing",
-            "sheet",
-            "strained",
-        )
+    modules = (
+        motivation,
+        assign,
+        feat,
+        invoke,
+        momentum,
+        rest,
+        show,
+        cure,
+        damage,
+        exploit,
+        lose,
+        save,
+        score,
+        sever,
+        round_,
     )
     guards = GUARDS
     has_creation = False
@@ -54,7 +53,7 @@ class Reliance(Mechanic):
     )
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
-        return [motivations.add.button("Add a motivation", character=pc.id)] if ctx.draft.all(Motivation) else []
+        return [motivation.add.button("Add a motivation", character=pc.id)] if ctx.draft.all(Motivation) else []
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         return sheet_lines(ctx, pc)
@@ -91,9 +90,4 @@ class Reliance(Mechanic):
         return Prompt(lines)
 
     def session_ended(self, ctx: Context) -> None:
-        timed: tuple[Clock | Wait | Reroll, ...] = (
-            *ctx.draft.all(Clock),
-            *ctx.draft.all(Wait),
-            *ctx.draft.all(Reroll),
-        )
-        ctx.draft.drop(*(each for each in timed if each.session < ctx.session.number))
+        clear_past_sessions(ctx.draft)

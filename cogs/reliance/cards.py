@@ -1,14 +1,20 @@
-"""How motivations and points read, and the one way that a change to them is staged."""
+"""How motivations and points read, and the buttons that lead to getting points."""
 
-from bot.commands.context import Context
-from bot.messages.cards import Button, Call
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.messages.cards import Button, Reference, RefusalWithButtons
 from bot.messages.text import bold, counted
 from rules.reliance.motivations import Motivation
-from rules.reliance.points import Holdings
+from rules.reliance.points import Holdings, HoldingsChange, NoStrainScore
 from rules.reliance.severances import SeveranceDue
 
+# These two commands import this module.
+_SCORE = Reference("strain score", "character")
+_REST = Reference("reliance rest", "character")
 
-def change(before: int, after: int) -> str:
+
+def from_to(before: int, after: int) -> str:
     return f"**{after}**" if before == after else f"{before} → **{after}**"
 
 
@@ -34,28 +40,30 @@ def getting_points(held: Holdings) -> list[Button]:
     """The next step for a character who has no points at all."""
     if held.total or held.strain.owed:
         return []
-    whose = {"character": held.strain.pc}
     if not held.strain.score:
-        return [Button("Type in the Strain Score", Call("strain score", whose)).primary()]
-    return [Button("Rest to gain points", Call("reliance rest", whose)).primary().once()]
+        return [_SCORE.button("Type in the Strain Score", character=held.strain.pc).primary()]
+    return [_REST.button("Rest to gain points", character=held.strain.pc).primary().once()]
 
 
-def keep(ctx: Context, before: Holdings, after: Holdings) -> list[str]:
-    """Stage the difference, and return a line for each thing that moved."""
-    lines = []
-    if after.strain != before.strain:
-        ctx.draft.put(after.strain)
-    kept = {each.id: each for each in after.motivations}
-    for was in before.motivations:
-        now = kept.get(was.id)
-        if now is None:
-            ctx.draft.drop(was)
-        elif now != was:
-            ctx.draft.put(now)
-            if now.points != was.points:
-                lines.append(f"{bold(now.name)}: {change(was.points, now.points)}")
-            if was.severance and now.severance and was.severance != now.severance:
-                lines.append(dormancy_line(now))
+@contextmanager
+def with_score_button() -> Iterator[None]:
+    """Add the next step to the refusal of a character who has no Strain Score."""
+    try:
+        yield
+    except NoStrainScore as refusal:
+        raise RefusalWithButtons(str(refusal), *getting_points(refusal.held)) from None
+
+
+def change_lines(change: HoldingsChange) -> list[str]:
+    """A line for each pile of points that moved, and each severance that woke or went dormant."""
+    before, after = change
+    earlier, lines = {each.id: each for each in before.motivations}, []
+    for now in after.motivations:
+        was = earlier[now.id]
+        if now.points != was.points:
+            lines.append(f"{bold(now.name)}: {from_to(was.points, now.points)}")
+        if was.severance and now.severance and was.severance != now.severance:
+            lines.append(dormancy_line(now))
     if before.strain.unassigned != after.strain.unassigned:
-        lines.append(f"Unassigned: {change(before.strain.unassigned, after.strain.unassigned)}")
+        lines.append(f"Unassigned: {from_to(before.strain.unassigned, after.strain.unassigned)}")
     return lines

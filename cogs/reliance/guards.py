@@ -3,10 +3,18 @@
 from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
-from cogs.reliance import damage, feats, invoking, losing, motivations, placing, resting, rounds, severing
-from cogs.reliance.sheet import reliance_card
+from cogs.reliance.motivation import rename
+from cogs.reliance.reliance.assign import place, repeat
+from cogs.reliance.reliance.invoke import invoke, reroll
+from cogs.reliance.reliance.momentum import momentum
+from cogs.reliance.reliance.rest import rest
+from cogs.reliance.reliance.show import reliance_card
+from cogs.reliance.round import reach, time_buttons
+from cogs.reliance.strain.lose import lose, lose_split
+from cogs.reliance.strain.score import score
+from cogs.reliance.strain.sever import roll_due, waive, write_due
 from rules.core.ledger import Ledger
-from rules.reliance.invoking import Reroll
+from rules.reliance.invoke import Reroll
 from rules.reliance.motivations import Motivation
 from rules.reliance.points import holdings_of
 from rules.reliance.severances import SeveranceDue
@@ -58,21 +66,21 @@ def _present(ctx: Context, character: int) -> Card:
 
 
 def _present_round(ctx: Context) -> Card:
-    return Card(lines=[f"This is round {clock_of(ctx.draft).round}."], controls=rounds.time_buttons(ctx))
+    return Card(lines=[f"This is round {clock_of(ctx.draft).round}."], controls=time_buttons(ctx))
 
 
 GUARDS = {
-    **dict.fromkeys((resting.rest, losing.lose_split), Guard(_unspent, _present)),
-    **dict.fromkeys((placing.place, placing.repeat), Guard(_unassigned, _present)),
-    **dict.fromkeys((severing.roll_due, severing.write_due, severing.waive), Guard(_is_waiting, _present)),
-    losing.lose: Guard(_loss, _present),
-    invoking.invoke: Guard(_points, _present),
-    invoking.reroll: Guard(_reroll, _present),
-    feats.momentum: Guard(
+    **dict.fromkeys((rest, lose_split), Guard(_unspent, _present)),
+    **dict.fromkeys((place, repeat), Guard(_unassigned, _present)),
+    **dict.fromkeys((roll_due, write_due, waive), Guard(_is_waiting, _present)),
+    lose: Guard(_loss, _present),
+    invoke: Guard(_points, _present),
+    reroll: Guard(_reroll, _present),
+    momentum: Guard(
         lambda ledger, source, motivation: _points(ledger, source, motivation),
         lambda ctx, source: _present(ctx, source),
     ),
-    motivations.rename: Guard(_name, _present),
-    damage.score: Guard(_score, _present),
-    rounds.reach: Guard(clock_of, _present_round),
+    rename: Guard(_name, _present),
+    score: Guard(_score, _present),
+    reach: Guard(clock_of, _present_round),
 }

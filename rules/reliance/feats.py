@@ -6,7 +6,10 @@ from typing import NamedTuple
 from rules.core.fields import PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
+from rules.core.refusal import Refusal
 from rules.reliance import MECHANIC
+from rules.table.cast import Character
+from rules.table.draft import Draft
 
 
 class Feat(StrEnum):
@@ -34,7 +37,9 @@ class Use(StrEnum):
     SPELL_POINTS = "spell points"
 
 
-class Terms(NamedTuple):
+class UseTerms(NamedTuple):
+    """What one use of an invocation needs, costs and does."""
+
     feat: Feat | None = None
     cost: int = 3
     rolls: bool = True
@@ -43,15 +48,15 @@ class Terms(NamedTuple):
 
 
 TERMS = {
-    Use.SKILL_CHECK: Terms(on_d20=True, locks=True),
-    Use.ATTACK: Terms(on_d20=True, locks=True),
-    Use.SAVING_THROW: Terms(Feat.KEEP_HOLDING_OUT, on_d20=True),
-    Use.HEALING: Terms(Feat.DESPERATE_VITALITY),
-    Use.CHANNEL_ENERGY: Terms(Feat.DETERMINED_CHANNELING, rolls=False),
-    Use.INSPIRATION: Terms(Feat.DETERMINED_INVESTIGATOR, rolls=False),
-    Use.TEMPORARY_HIT_POINTS: Terms(Feat.NOT_GIVING_UP_YET),
-    Use.SPELL_RESISTANCE: Terms(Feat.PASSION_DRIVEN_MAGIC, on_d20=True),
-    Use.SPELL_POINTS: Terms(Feat.PASSION_DRIVEN_MAGIC, cost=6),
+    Use.SKILL_CHECK: UseTerms(on_d20=True, locks=True),
+    Use.ATTACK: UseTerms(on_d20=True, locks=True),
+    Use.SAVING_THROW: UseTerms(Feat.KEEP_HOLDING_OUT, on_d20=True),
+    Use.HEALING: UseTerms(Feat.DESPERATE_VITALITY),
+    Use.CHANNEL_ENERGY: UseTerms(Feat.DETERMINED_CHANNELING, rolls=False),
+    Use.INSPIRATION: UseTerms(Feat.DETERMINED_INVESTIGATOR, rolls=False),
+    Use.TEMPORARY_HIT_POINTS: UseTerms(Feat.NOT_GIVING_UP_YET),
+    Use.SPELL_RESISTANCE: UseTerms(Feat.PASSION_DRIVEN_MAGIC, on_d20=True),
+    Use.SPELL_POINTS: UseTerms(Feat.PASSION_DRIVEN_MAGIC, cost=6),
 }
 
 
@@ -64,3 +69,22 @@ class FeatTaken(Record, frozen=True):
 
 def feats_of(ledger: Ledger, pc: int) -> list[Feat]:
     return [each.feat for each in ledger.of(FeatTaken, pc)]
+
+
+def take_feat(draft: Draft, pc: Character, feat: Feat) -> None:
+    if draft.find(FeatTaken, pc.id, feat):
+        raise Refusal(f"{pc.name} already has {feat}.")
+    draft.put(FeatTaken(pc.id, feat))
+
+
+def give_up_feat(draft: Draft, pc: Character, feat: Feat) -> None:
+    taken = draft.find(FeatTaken, pc.id, feat)
+    if not taken:
+        raise Refusal(f"{pc.name} has not taken {feat}.")
+    draft.drop(taken)
+
+
+def open_uses(ledger: Ledger, pc: int) -> list[Use]:
+    """What a character may invoke a motivation for."""
+    feats = feats_of(ledger, pc)
+    return [use for use in Use if TERMS[use].feat in (None, *feats)]

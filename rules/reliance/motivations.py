@@ -1,16 +1,18 @@
 """Motivations, ordinary and strained."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rules.core.fields import Name, PcId, Value
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
 from rules.reliance import MECHANIC
+from rules.table.cast import Character
+from rules.table.draft import Draft
 
 MAX_MOTIVATIONS = 25
 MAX_SCORE = 200
@@ -21,21 +23,25 @@ Points = Annotated[int, Meta(ge=0, le=MAX_SCORE)]
 D20Face = Annotated[int, Meta(ge=1, le=D20)]
 
 
-class Kind(StrEnum):
+class MotivationKind(StrEnum):
+    """How much a motivation matters, which sets its die."""
+
     MINOR = "minor"
     MAJOR = "major"
 
     @property
     def sides(self) -> int:
-        return 4 if self is Kind.MINOR else 8
+        return 4 if self is MotivationKind.MINOR else 8
 
     @property
     def degree(self) -> str:
         """Of the severance that strains a motivation of this kind."""
-        return "lesser" if self is Kind.MINOR else "greater"
+        return "lesser" if self is MotivationKind.MINOR else "greater"
 
 
 class Severance(Value, frozen=True):
+    """What makes a motivation a Strained Motivation."""
+
     dormant: bool = False
     converted: bool = False  # The motivation came first, and so outlasts a cure.
     row: D20Face | None = None  # Of the table, so that a renamed result is still not rolled twice.
@@ -44,11 +50,11 @@ class Severance(Value, frozen=True):
 class Motivation(Record, frozen=True):
     belongs_to = MECHANIC
     keyed_by = ("pc", "id")
-    limit = Limit(MAX_MOTIVATIONS, "motivations", per_pc=True)
+    limit = Limit(MAX_MOTIVATIONS, "motivations", per_pc=True, remedy="Let one go with `/motivation remove`.")
     pc: PcId
     id: Id
     name: Name
-    kind: Kind
+    kind: MotivationKind
     points: Points = 0
     placed: Points = 0  # Since the last rest, spent or not.
     last_time: Points = 0
@@ -60,14 +66,24 @@ class Motivation(Record, frozen=True):
 
     @property
     def strained(self) -> bool:
-        return self.severance is not None and (self.kind is Kind.MAJOR or not self.severance.dormant)
+        return self.severance is not None and (self.kind is MotivationKind.MAJOR or not self.severance.dormant)
 
 
-def check_motivation(motivation: Motivation, held: Sequence[Motivation]) -> None:
-    """Refuse a new or renamed motivation that its character has no room for."""
-    others = [each for each in held if each.id != motivation.id]
-    for other in others:
-        if fold(other.name) == fold(motivation.name):
+def put_motivation(draft: Draft, motivation: Motivation) -> Motivation:
+    """Stage a new or changed motivation, unless its character has another of that name."""
+    for other in draft.of(Motivation, motivation.pc):
+        if other.id != motivation.id and fold(other.name) == fold(motivation.name):
             raise Refusal(f"“{other.name}” is already one of this character's motivations.")
-    if len(others) >= MAX_MOTIVATIONS:
-        raise Refusal(f"A character has up to {MAX_MOTIVATIONS} motivations. Let one go with `/motivation remove`.")
+    return draft.put(motivation)
+
+
+def add_motivation(draft: Draft, pc: Character, name: str, kind: MotivationKind) -> Motivation:
+    return put_motivation(draft, Motivation(pc.id, draft.new_id(), name, kind))
+
+
+def rename_motivation(draft: Draft, motivation: Motivation, name: str, *, by_gm: bool) -> Motivation:
+    if motivation.severance and not by_gm:
+        raise Refusal(f"“{motivation.name}” comes with a severance, so only a GM can reword it.")
+    if name == motivation.name:
+        raise Refusal("That is already its name.")
+    return put_motivation(draft, replace(motivation, name=name))

@@ -12,6 +12,8 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.reliance import MECHANIC
 from rules.reliance.motivations import MAX_SCORE, Motivation, Points
+from rules.table.cast import Character
+from rules.table.draft import Draft
 
 MAX_LEVEL = 40
 MAX_DAMAGE = 1000
@@ -21,6 +23,8 @@ Split = Mapping[int, int]  # Points by motivation id.
 
 
 class Strain(Record, frozen=True):
+    """A PC's Strain Score and damage, and the points that are on no motivation."""
+
     belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
@@ -63,14 +67,66 @@ class Holdings(NamedTuple):
         """What is still needed to match last time's split."""
         return {each.id: each.last_time - each.placed for each in self.motivations if each.last_time > each.placed}
 
+    @property
+    def can_repeat(self) -> bool:
+        return 0 < sum(self.last_split.values()) <= self.strain.unassigned
+
+
+class HoldingsChange(NamedTuple):
+    before: Holdings
+    after: Holdings
+
+
+class CannotSpend(Refusal):
+    """The points are owed to damage, or are not on the motivation."""
+
+
+class NoStrainScore(Refusal):
+    def __init__(self, pc: Character, held: Holdings) -> None:
+        super().__init__(f"{pc.name} has no Strain Score yet.")
+        self.held = held
+
 
 def holdings_of(ledger: Ledger, pc: int) -> Holdings:
     return Holdings(ledger.find(Strain, pc) or Strain(pc), tuple(ledger.of(Motivation, pc)))
 
 
+def scored_holdings(ledger: Ledger, pc: Character) -> Holdings:
+    """The holdings of a character who must have a Strain Score."""
+    held = holdings_of(ledger, pc.id)
+    if not held.strain.score:
+        raise NoStrainScore(pc, held)
+    return held
+
+
+def put_holdings(draft: Draft, after: Holdings) -> HoldingsChange:
+    """Stage whatever differs from the character's holdings as they are."""
+    before = holdings_of(draft, after.strain.pc)
+    if after.strain != before.strain:
+        draft.put(after.strain)
+    kept = {each.id: each for each in after.motivations}
+    for was in before.motivations:
+        if was.id not in kept:
+            draft.drop(was)
+        elif kept[was.id] != was:
+            draft.put(kept[was.id])
+    return HoldingsChange(before, after)
+
+
+def remove_motivation(draft: Draft, motivation: Motivation) -> HoldingsChange:
+    """Let a motivation go, and lose the points on it."""
+    if motivation.severance:
+        raise Refusal(
+            f"“{motivation.name}” comes with a severance, dormant or not. Only a GM's `/strain cure` ends that."
+        )
+    return put_holdings(draft, without(holdings_of(draft, motivation.pc), motivation))
+
+
 def check_settled(strain: Strain) -> None:
     if strain.owed:
-        raise Refusal(f"Strain damage comes first: this character must choose where to lose {_points(strain.owed)}.")
+        raise CannotSpend(
+            f"Strain damage comes first: this character must choose where to lose {in_points(strain.owed)}."
+        )
 
 
 def rested(held: Holdings) -> Holdings:
@@ -95,7 +151,7 @@ def placed(held: Holdings, split: Split) -> Holdings:
     check_placeable(held)
     wanted, free = sum(split.values()), held.strain.unassigned
     if wanted > free:
-        raise Refusal(f"That would place {_points(wanted)}, with only {free} left to place.")
+        raise Refusal(f"That would place {in_points(wanted)}, with only {free} left to place.")
     motivations = (
         replace(each, points=each.points + more, placed=each.placed + more) if (more := split.get(each.id)) else each
         for each in held.motivations
@@ -107,7 +163,7 @@ def spent(held: Holdings, motivation: Motivation, cost: int) -> Holdings:
     check_settled(held.strain)
     if motivation.points < cost:
         more = "Unassigned points must be placed first." if held.strain.unassigned else "`/reliance rest` brings more."
-        raise Refusal(f"That costs {_points(cost)}, and “{motivation.name}” holds {motivation.points}. {more}")
+        raise CannotSpend(f"That costs {in_points(cost)}, and “{motivation.name}” holds {motivation.points}. {more}")
     return _less(held, {motivation.id: cost})
 
 
@@ -128,17 +184,17 @@ def forfeited(held: Holdings, split: Split) -> Holdings:
     if not owed:
         raise Refusal("There are no points left to lose: that damage has been settled.")
     if chosen > owed:
-        raise Refusal(f"That would lose {_points(chosen)}, with only {owed} still to lose.")
+        raise Refusal(f"That would lose {in_points(chosen)}, with only {owed} still to lose.")
     for pile, points in split.items():
         if points > (there := piles.get(pile, 0)):
             raise Refusal(
-                f"That would take {_points(points)} from where there {'is' if there == 1 else 'are'} {there}."
+                f"That would take {in_points(points)} from where there {'is' if there == 1 else 'are'} {there}."
             )
     return _settled(_less(held._replace(strain=replace(held.strain, owed=owed - chosen)), split))
 
 
 def without(held: Holdings, motivation: Motivation) -> Holdings:
-    """Its points go with it, since placed ones do not move."""
+    """The holdings less one motivation. Its points go with it, since placed ones do not move."""
     return _settled(held._replace(motivations=tuple(each for each in held.motivations if each.id != motivation.id)))
 
 
@@ -157,5 +213,5 @@ def _less(held: Holdings, split: Split) -> Holdings:
     return Holdings(strain, tuple(motivations))
 
 
-def _points(count: int) -> str:
+def in_points(count: int) -> str:
     return "1 point" if count == 1 else f"{count} points"

@@ -1,22 +1,27 @@
-"""Severances: when one is due, the table of Strained Motivations, dormancy and cure."""
+"""Severances: when one is due, the save against one, and giving one from the table or in the GM's words."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
 
+from rules.core.dice import Faces
 from rules.core.fields import PcId
-from rules.core.names import fold
+from rules.core.ledger import Ledger
+from rules.core.limits import check_limit
+from rules.core.names import fold, part_matches, whole_matches
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
 from rules.reliance import MECHANIC
-from rules.reliance.motivations import D20, Id, Kind, Motivation, Severance
-from rules.reliance.points import Holdings, Strain, without
+from rules.reliance.motivations import D20, Id, Motivation, MotivationKind, Severance, put_motivation
+from rules.reliance.points import Strain
+from rules.table.cast import Character
+from rules.table.draft import Draft
 
 MAX_WAITING = 20
 ONSET_SIDES = 4
-SAVE_DC = {Kind.MINOR: 18, Kind.MAJOR: 24}
+SAVE_DC = {MotivationKind.MINOR: 18, MotivationKind.MAJOR: 24}
 
 TABLE = (
     "Never let the light go out",
@@ -47,38 +52,39 @@ class SeveranceDue(Record, frozen=True):
 
     belongs_to = MECHANIC
     keyed_by = ("pc", "id")
-    limit = Limit(MAX_WAITING, "severances waiting", per_pc=True)
+    limit = Limit(
+        MAX_WAITING, "severances waiting", per_pc=True, remedy="A GM can give or waive them from `/reliance show`."
+    )
     pc: PcId
     id: Id
-    kind: Kind
+    kind: MotivationKind
     days: Annotated[int, Meta(ge=0, le=ONSET_SIDES)] = 0
 
 
-def due_from(strain: Strain, hit: int) -> Kind | None:
+class WillSave(NamedTuple):
+    face: int
+    total: int
+    due: SeveranceDue | None  # None is a success.
+
+
+class SeveranceGiven(NamedTuple):
+    motivation: Motivation
+    faces: Faces = ()  # Each roll on the table. The last one counted.
+
+
+def due_from(strain: Strain, hit: int) -> MotivationKind | None:
     """The severance that one hit causes. `strain` already counts it."""
     if strain.level is None or hit < 4 + strain.level // 3:
         return None
-    return Kind.MAJOR if strain.at_half else Kind.MINOR
+    return MotivationKind.MAJOR if strain.at_half else MotivationKind.MINOR
 
 
-def check_room(waiting: Sequence[SeveranceDue]) -> None:
-    if len(waiting) >= MAX_WAITING:
-        raise Refusal(
-            f"This character has {MAX_WAITING} severances waiting, which is the most. "
-            "A GM can give or waive them from `/reliance show`."
-        )
-
-
-def soonest(waiting: Sequence[SeveranceDue], kind: Kind) -> SeveranceDue | None:
+def soonest(waiting: Sequence[SeveranceDue], kind: MotivationKind) -> SeveranceDue | None:
     return min((due for due in waiting if due.kind is kind), key=lambda due: due.days, default=None)
 
 
-def a_day_later(due: SeveranceDue) -> SeveranceDue:
-    return replace(due, days=max(due.days - 1, 0))
-
-
-def resists(kind: Kind, face: int, modifier: int) -> bool:
-    """As with any saving throw, a natural 20 succeeds and a natural 1 fails."""
+def resists(kind: MotivationKind, face: int, modifier: int) -> bool:
+    """Whether a Will save succeeds. As with any saving throw, a natural 20 does and a natural 1 does not."""
     return face == D20 or (face > 1 and face + modifier >= SAVE_DC[kind])
 
 
@@ -89,7 +95,7 @@ def open_rows(held: Sequence[Motivation]) -> set[int]:
     return {row for row, name in enumerate(TABLE, 1) if row not in rolled and fold(name) not in names}
 
 
-def converted(motivation: Motivation, kind: Kind) -> Motivation:
+def converted(motivation: Motivation, kind: MotivationKind) -> Motivation:
     if motivation.severance:
         raise Refusal(f"“{motivation.name}” already comes with a severance. Pick or write another.")
     if motivation.kind is not kind:
@@ -97,43 +103,85 @@ def converted(motivation: Motivation, kind: Kind) -> Motivation:
     return replace(motivation, severance=Severance(converted=True))
 
 
-def with_dormancy(motivation: Motivation, *, dormant: bool) -> Motivation:
-    if not motivation.severance:
-        return motivation
-    return replace(motivation, severance=replace(motivation.severance, dormant=dormant))
+def save_against_severance(
+    draft: Draft,
+    pc: Character,
+    kind: MotivationKind,
+    modifier: int,
+    *,
+    rolled: str | None = None,
+    onset: int | None = None,
+) -> WillSave:
+    """Make a Will save. On a failure, the severance is due in 1d4 days."""
+    check_limit(draft, SeveranceDue, pc.id)
+    if onset and not rolled:
+        raise Refusal("A real d4 for the onset goes with a real d20. Type in both, or leave it out.")
+    (face,) = draft.roll(1, D20, rolled)
+    if resists(kind, face, modifier):
+        return WillSave(face, face + modifier, None)
+    (days,) = draft.roll(1, ONSET_SIDES, str(onset) if onset else None)
+    return WillSave(face, face + modifier, draft.put(SeveranceDue(pc.id, draft.new_id(), kind, days)))
 
 
-def stirred(held: Holdings) -> Holdings:
-    """After damage: a greater severance wakes at any, and a lesser at half the Strain Score."""
-    motivations = (
-        with_dormancy(each, dormant=False) if each.kind is Kind.MAJOR or held.strain.at_half else each
-        for each in held.motivations
-    )
-    return held._replace(motivations=tuple(motivations))
+def give_severance(
+    draft: Draft, pc: Character, kind: MotivationKind, *, words: str | None = None, rolled: str | None = None
+) -> SeveranceGiven:
+    """Give a Strained Motivation: the one in `words`, or else one from the table. It settles one that is due now."""
+    due = soonest(draft.of(SeveranceDue, pc.id), kind)
+    if due and not due.days:
+        draft.drop(due)
+    return _give(draft, pc, kind, words, rolled)
 
 
-def rescored(held: Holdings, score: int, level: int | None) -> Holdings:
-    after = held._replace(strain=replace(held.strain, score=score, level=level or held.strain.level))
-    return stirred(after) if after.strain.at_half and not held.strain.at_half else after
+def give_waiting_severance(
+    draft: Draft, pc: Character, due: int, *, words: str | None = None, rolled: str | None = None
+) -> SeveranceGiven:
+    """Give one particular severance, even if its onset is still running."""
+    return _give(draft, pc, drop_waiting_severance(draft, pc, due).kind, words, rolled)
 
 
-def healed(held: Holdings, amount: int) -> Holdings:
-    if not held.strain.damage:
-        raise Refusal("This character has no strain damage to heal.")
-    strain = replace(held.strain, damage=max(held.strain.damage - amount, 0))
-    if strain.damage:
-        return held._replace(strain=strain)
-    return Holdings(strain, tuple(with_dormancy(each, dormant=True) for each in held.motivations))
+def drop_waiting_severance(draft: Draft, pc: Character, due: int) -> SeveranceDue:
+    found = waiting_severance(draft, pc, due)
+    draft.drop(found)
+    return found
 
 
-def cured(held: Holdings, motivation: Motivation) -> Holdings:
-    if motivation.severance and not motivation.severance.converted:
-        return without(held, motivation)
-    motivations = (replace(each, severance=None) if each.id == motivation.id else each for each in held.motivations)
-    return held._replace(motivations=tuple(motivations))
+def waiting_severance(ledger: Ledger, pc: Character, due: int) -> SeveranceDue:
+    if found := ledger.find(SeveranceDue, pc.id, due):
+        return found
+    raise Refusal("That severance has already been given or waived.")
 
 
-def penalty_sides(motivation: Motivation) -> int:
-    if not (motivation.severance and motivation.strained):
-        raise Refusal(f"“{motivation.name}” is not strained while its severance is dormant, so it cannot be exploited.")
-    return (Kind.MINOR if motivation.severance.dormant else motivation.kind).sides
+def partly_named(ledger: Ledger, pc: Character, kind: MotivationKind, words: str) -> list[str]:
+    """The names of the motivations that could be strained and that `words` is only a part of."""
+    held = ledger.of(Motivation, pc.id)
+    if whole_matches(words, [each.name for each in held]):
+        return []
+    names = [each.name for each in held if each.kind is kind and not each.severance]
+    return [names[index] for index in part_matches(words, names)]
+
+
+def _give(draft: Draft, pc: Character, kind: MotivationKind, words: str | None, rolled: str | None) -> SeveranceGiven:
+    held = draft.of(Motivation, pc.id)
+    if not words:
+        faces = _roll_on_table(draft, pc, rolled)
+        row = faces[-1]
+        made = Motivation(pc.id, draft.new_id(), TABLE[row - 1], kind, severance=Severance(row=row))
+        return SeveranceGiven(put_motivation(draft, made), faces)
+    if found := whole_matches(words, [each.name for each in held]):
+        return SeveranceGiven(put_motivation(draft, converted(held[found[0]], kind)))
+    return SeveranceGiven(put_motivation(draft, Motivation(pc.id, draft.new_id(), words, kind, severance=Severance())))
+
+
+def _roll_on_table(draft: Draft, pc: Character, rolled: str | None) -> Faces:
+    """Roll until the result is one that the character does not have."""
+    rows = open_rows(draft.of(Motivation, pc.id))
+    if not rows:
+        raise Refusal(f"{pc.name} already has every motivation on the table. Write one instead.")
+    check_limit(draft, Motivation, pc.id)
+    faces = draft.roll(1, D20, rolled)
+    while (row := faces[-1]) not in rows:
+        if rolled:
+            raise Refusal(f"{pc.name} already has the table's {row}, “{TABLE[row - 1]}”. Roll again.")
+        faces += draft.roll(1, D20)
+    return faces

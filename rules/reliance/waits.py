@@ -1,7 +1,7 @@
 """Story time, and what has to wait for it. Each session has its own, so a new one clears every wait."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.reliance import MECHANIC
 from rules.reliance.motivations import Id, Motivation
+from rules.table.draft import Draft
 from rules.table.sessions import Session
 
 MINUTE = 10
@@ -19,7 +20,7 @@ MAX_STEP = 60 * MINUTE
 MAX_ROUND = 1_000_000
 
 
-class Bar(StrEnum):
+class WaitReason(StrEnum):
     """Why something waits."""
 
     INVOKED = "invoked"  # Any motivation, this round.
@@ -40,22 +41,32 @@ class Wait(Record, frozen=True):
     keyed_by = ("session", "pc", "bar", "motivation")
     session: SessionNumber
     pc: PcId
-    bar: Bar
+    bar: WaitReason
     motivation: Id
     until: Annotated[int, Meta(ge=1, le=MAX_ROUND + MINUTE)]  # The first round that is free of it.
 
 
 class TooSoon(Refusal):
-    def __init__(self, reason: str, until: int) -> None:
-        super().__init__(f"{reason} The wait ends in round {until}.")
-        self.until = until
+    def __init__(self, reason: str, until: int, now: int) -> None:
+        super().__init__(f"{reason} The wait ends in round {until}. This is round {now}.")
+        self.rounds_left = until - now
+
+
+class RoundIsPast(Refusal):
+    """The story is already at or beyond the round that was asked for."""
+
+
+class RoundsPassed(NamedTuple):
+    before: int
+    after: int
+    unlocked: list[Motivation]  # They can be invoked again.
 
 
 _REASONS = {
-    Bar.INVOKED: "A character invokes one motivation a round, and this one already has.",
-    Bar.LOCKED: "“{}” was invoked on a skill check or an attack less than a minute ago.",
-    Bar.GUARDED: "“{}” was invoked by its owner less than a minute ago, which blocks exploiting it.",
-    Bar.EXPLOITED: "“{}” was exploited less than a minute ago.",
+    WaitReason.INVOKED: "A character invokes one motivation a round, and this one already has.",
+    WaitReason.LOCKED: "“{}” was invoked on a skill check or an attack less than a minute ago.",
+    WaitReason.GUARDED: "“{}” was invoked by its owner less than a minute ago, which blocks exploiting it.",
+    WaitReason.EXPLOITED: "“{}” was exploited less than a minute ago.",
 }
 
 
@@ -64,21 +75,35 @@ def clock_of(ledger: Ledger) -> Clock:
     return ledger.find(Clock, session) or Clock(session)
 
 
-def advanced(clock: Clock, rounds: int) -> Clock:
-    if clock.round + rounds > MAX_ROUND:
+def pass_rounds(draft: Draft, rounds: int) -> RoundsPassed:
+    before = clock_of(draft)
+    if before.round + rounds > MAX_ROUND:
         raise Refusal(f"A session holds up to {MAX_ROUND:,} rounds. The next one starts again from 1.")
-    return replace(clock, round=clock.round + rounds)
+    after = draft.put(replace(before, round=before.round + rounds))
+    over = [wait for wait in draft.all(Wait) if is_running(wait, before) and not is_running(wait, after)]
+    unlocked = (draft.find(Motivation, wait.pc, wait.motivation) for wait in over if wait.bar is WaitReason.LOCKED)
+    return RoundsPassed(before.round, after.round, [each for each in unlocked if each])
+
+
+def reach_round(draft: Draft, session: int, to: int) -> RoundsPassed:
+    """Move on to a named round, so that two people who ask for it move time on once."""
+    clock = clock_of(draft)
+    if session != clock.session or to <= clock.round:
+        raise RoundIsPast(f"The story has already moved on: this is round {clock.round}.")
+    return pass_rounds(draft, to - clock.round)
 
 
 def is_running(wait: Wait, clock: Clock) -> bool:
     return wait.session == clock.session and wait.until > clock.round
 
 
-def wait_for(clock: Clock, motivation: Motivation, bar: Bar) -> Wait:
-    return Wait(clock.session, motivation.pc, bar, motivation.id, clock.round + (1 if bar is Bar.INVOKED else MINUTE))
+def wait_for(clock: Clock, motivation: Motivation, bar: WaitReason) -> Wait:
+    return Wait(
+        clock.session, motivation.pc, bar, motivation.id, clock.round + (1 if bar is WaitReason.INVOKED else MINUTE)
+    )
 
 
-def check_free(ledger: Ledger, motivation: Motivation, *bars: Bar) -> None:
+def check_free(ledger: Ledger, motivation: Motivation, *bars: WaitReason) -> None:
     """Refuse with the longest of these waits, so that sitting it out is enough."""
     clock = clock_of(ledger)
     running = [
@@ -86,8 +111,8 @@ def check_free(ledger: Ledger, motivation: Motivation, *bars: Bar) -> None:
         for wait in ledger.of(Wait, motivation.pc)
         if wait.bar in bars
         and is_running(wait, clock)
-        and (wait.bar is Bar.INVOKED or wait.motivation == motivation.id)
+        and (wait.bar is WaitReason.INVOKED or wait.motivation == motivation.id)
     ]
     if running:
         longest = max(running, key=lambda wait: wait.until)
-        raise TooSoon(_REASONS[longest.bar].format(motivation.name), longest.until)
+        raise TooSoon(_REASONS[longest.bar].format(motivation.name), longest.until, clock.round)

@@ -147,7 +147,7 @@ async def test_a_failed_save_falls_due_after_a_d4_of_rests(table):
 async def test_waiting_severances_have_a_limit(table):
     for _ in range(MAX_WAITING):
         await table.ana.does("strain save", rolled="1")
-    assert "which is the most" in await table.ana.refused("strain save")
+    assert f"up to {MAX_WAITING} severances waiting" in await table.ana.refused("strain save")
     await table.gm.press(await table.gm("reliance show", character="Ana"), "Waive")
     await table.ana.does("strain save")
 

@@ -11,9 +11,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.refusal import Refusal
-from rules.reliance import points, severances
-from rules.reliance.invoking import RelianceDie
-from rules.reliance.motivations import MAX_SCORE, Kind, Motivation, Severance
+from rules.reliance import cure, points, severances, strain
+from rules.reliance.invoke import RelianceDie
+from rules.reliance.motivations import MAX_SCORE, Motivation, MotivationKind, Severance
 from rules.reliance.points import Holdings, Strain
 
 PC = 1
@@ -27,8 +27,8 @@ class PointsAreConserved(RuleBasedStateMachine):
     @initialize(score=st.integers(10, 40))
     def begin(self, score):
         self.held, self.books, self.ids = Holdings(Strain(PC, score)), Counter(), 0
-        self.add(Kind.MAJOR, None)
-        self.add(Kind.MINOR, None)
+        self.add(MotivationKind.MAJOR, None)
+        self.add(MotivationKind.MINOR, None)
         self.rest()
 
     @property
@@ -38,7 +38,9 @@ class PointsAreConserved(RuleBasedStateMachine):
     def one(self, data):
         return data.draw(st.sampled_from(self.held.motivations))
 
-    @rule(kind=st.sampled_from(Kind), severance=st.sampled_from([None, Severance(), Severance(converted=True)]))
+    @rule(
+        kind=st.sampled_from(MotivationKind), severance=st.sampled_from([None, Severance(), Severance(converted=True)])
+    )
     def add(self, kind, severance):
         self.ids += 1
         made = Motivation(PC, self.ids, str(self.ids), kind, severance=severance)
@@ -51,7 +53,7 @@ class PointsAreConserved(RuleBasedStateMachine):
 
     @rule(score=st.integers(1, MAX_SCORE))
     def rescore(self, score):
-        self.held = severances.rescored(self.held, score, None)
+        self.held = strain.rescored(self.held, score, None)
 
     @has_motivations
     @rule(data=st.data())
@@ -76,7 +78,7 @@ class PointsAreConserved(RuleBasedStateMachine):
     def take_damage(self, data, amount):
         first_from = data.draw(st.sampled_from([None, *self.held.motivations]))
         self.books["lost"] += min(amount, self.by_the_books)
-        self.held = severances.stirred(points.damaged(self.held, amount, first_from))
+        self.held = strain.stirred(points.damaged(self.held, amount, first_from))
 
     @precondition(lambda self: self.held.strain.owed)
     @rule(data=st.data())
@@ -88,7 +90,7 @@ class PointsAreConserved(RuleBasedStateMachine):
     @rule(amount=amounts)
     def heal(self, amount):
         with suppress(Refusal):
-            self.held = severances.healed(self.held, amount)
+            self.held = strain.healed(self.held, amount)
 
     @has_motivations
     @rule(data=st.data())
@@ -96,7 +98,7 @@ class PointsAreConserved(RuleBasedStateMachine):
         motivation = self.one(data)
         if not (motivation.severance and motivation.severance.converted):
             self.books["lost"] += min(motivation.points, self.by_the_books)
-        self.held = (severances.cured if motivation.severance else points.without)(self.held, motivation)
+        self.held = (cure.cured if motivation.severance else points.without)(self.held, motivation)
 
     @invariant()
     def gained_is_held_and_spent_and_lost(self):
@@ -122,7 +124,7 @@ TestPointsAreConserved.settings = settings(max_examples=100, stateful_step_count
     ("strain", "fault"), [(Strain(PC, 10, owed=4), "owes more"), (Strain(PC, 10, unassigned=MAX_SCORE), "any rest")]
 )
 def test_points_that_play_cannot_produce_are_a_fault(strain, fault):
-    (found,) = strain.faults(Ledger([strain, Motivation(PC, 1, "Get rich", Kind.MINOR, points=3)]))
+    (found,) = strain.faults(Ledger([strain, Motivation(PC, 1, "Get rich", MotivationKind.MINOR, points=3)]))
     assert fault in found
 
 

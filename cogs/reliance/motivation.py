@@ -2,22 +2,21 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from bot.commands.access import Access
 from bot.commands.action import Group
 from bot.commands.context import Context
 from bot.commands.lookup import Playing
 from bot.commands.options import NewName, Pick
-from bot.messages.cards import Button, Call, Card, Colour
+from bot.messages.cards import Card, Colour, Reference
 from bot.messages.text import bold, counted
-from cogs.reliance.cards import getting_points, keep
-from cogs.reliance.lookup import Own
-from rules.core.refusal import Refusal
-from rules.reliance.motivations import Kind, Motivation, check_motivation
-from rules.reliance.points import holdings_of, without
+from cogs.reliance.cards import change_lines, getting_points
+from cogs.reliance.options import Own
+from rules.reliance.motivations import MotivationKind, add_motivation, rename_motivation
+from rules.reliance.points import holdings_of, remove_motivation
 
 group = Group("motivation", "What drives your character")
+
+_PLACE = Reference("reliance.place", "character")  # Its module imports this one.
 
 
 @group.command(Access.TABLE, form="New motivation")
@@ -25,18 +24,16 @@ def add(
     ctx: Context,
     character: Playing,
     name: Annotated[str, NewName("What drives them, like Protect my sister")],
-    kind: Annotated[Kind, Pick("A minor motivation rolls a d4, and a major one a d8")],
+    kind: Annotated[MotivationKind, Pick("A minor motivation rolls a d4, and a major one a d8")],
 ) -> Card:
     """Give your character a motivation to place Reliance Points on."""
     held = holdings_of(ctx.draft, character.id)
-    made = Motivation(character.id, ctx.draft.new_id(), name, kind)
-    check_motivation(made, held.motivations)
-    ctx.draft.put(made)
+    add_motivation(ctx.draft, character, name, kind)
     ctx.record(f"$pc gained a {kind} motivation: $motivation.", pc=character, motivation=name)
     lines, buttons = [f"🕯️ {bold(name)} · {kind}"], getting_points(held)
     if held.strain.unassigned:
         lines.append(f"{counted(held.strain.unassigned, 'point')} to place.")
-        buttons.append(Button("Place points", Call("reliance.place", {"character": character.id})).primary())
+        buttons.append(_PLACE.button("Place points", character=character.id).primary())
     buttons.append(add.button("Add another", character=character.id))
     return Card(f"{character.name} has a new motivation", lines, buttons)
 
@@ -44,13 +41,7 @@ def add(
 @group.command(Access.TABLE, form="Reword a motivation")
 def rename(ctx: Context, character: Playing, motivation: Own, name: Annotated[str, NewName("Its new name")]) -> Card:
     """Reword a motivation. Its points stay."""
-    if motivation.severance and not ctx.is_gm:
-        raise Refusal(f"“{motivation.name}” comes with a severance, so only a GM can reword it.")
-    if name == motivation.name:
-        raise Refusal("That is already its name.")
-    renamed = replace(motivation, name=name)
-    check_motivation(renamed, ctx.draft.of(Motivation, character.id))
-    ctx.draft.put(renamed)
+    rename_motivation(ctx.draft, motivation, name, by_gm=ctx.is_gm)
     return Card(
         lines=[ctx.tell("$pc reworded a motivation: $old → $new.", pc=character, old=motivation.name, new=name)]
     )
@@ -59,12 +50,10 @@ def rename(ctx: Context, character: Playing, motivation: Own, name: Annotated[st
 @group.command(Access.TABLE)
 def remove(ctx: Context, character: Playing, name: Own) -> Card:
     """Let a motivation go, with any points on it."""
-    if name.severance:
-        raise Refusal(f"“{name.name}” comes with a severance, dormant or not. Only a GM's `/strain cure` ends that.")
+    change = remove_motivation(ctx.draft, name)
     points = counted(name.points, "point")
     if name.points:
         ctx.confirm(f"“{name.name}” holds {points}, which would be lost with it.", "Remove it")
-    held = holdings_of(ctx.draft, character.id)
     words = "$pc let go of the motivation $motivation" + (f", and lost its {points}." if name.points else ".")
     told = ctx.tell(words, pc=character, motivation=name.name)
-    return Card(lines=[told, *keep(ctx, held, without(held, name))], colour=Colour.QUIET)
+    return Card(lines=[told, *change_lines(change)], colour=Colour.QUIET)

@@ -1,4 +1,4 @@
-"""The player's choice of which points strain damage takes."""
+"""The buttons and the form with which a player chooses the points that /strain damage takes."""
 
 from bot.commands.access import Access
 from bot.commands.action import control
@@ -6,10 +6,10 @@ from bot.commands.context import Context
 from bot.commands.lookup import Playing, choice_of
 from bot.messages.cards import Card, Colour, Control, Form, with_buttons
 from bot.messages.text import counted
-from cogs.reliance.cards import keep
+from cogs.reliance.cards import change_lines
 from cogs.reliance.splits import read_split, split_buttons, split_field, split_form
-from rules.core.refusal import Refusal
-from rules.reliance.points import UNASSIGNED, Holdings, Split, forfeited, holdings_of
+from rules.reliance.points import UNASSIGNED, Holdings, Split, holdings_of
+from rules.reliance.strain import check_owes_points, lose_points
 from rules.table.cast import Character
 
 
@@ -36,26 +36,26 @@ def losing_controls(held: Holdings) -> list[Control]:
     return [*choice_of(buttons, "Lose them from…"), *splits]
 
 
-def _lose(ctx: Context, pc: Character, before: Holdings, split: Split) -> Card:
-    after = forfeited(before, split)
+def _lose(ctx: Context, pc: Character, split: Split) -> Card:
+    change = lose_points(ctx.draft, pc, split)
+    before, after = change
     told = ctx.tell(f"$pc gave up {counted(before.total - after.total, 'Reliance Point')} to strain.", pc=pc)
-    return Card("", [told, *keep(ctx, before, after), *owed_lines(after)], losing_controls(after), Colour.BAD)
+    return Card("", [told, *change_lines(change), *owed_lines(after)], losing_controls(after), Colour.BAD)
 
 
 @control("strain.lose", Access.TABLE)
 def lose(ctx: Context, character: Playing, pile: int, points: int) -> Card:
     held = holdings_of(ctx.draft, character.id)
     with with_buttons(*losing_controls(held)):
-        return _lose(ctx, character, held, {pile: points})
+        return _lose(ctx, character, {pile: points})
 
 
 @control("strain.split", Access.TABLE)
 def lose_split(ctx: Context, character: Playing, part: int = 0, answers: dict[str, str] | None = None) -> Card | Form:
     held = holdings_of(ctx.draft, character.id)
-    if not held.strain.owed:
-        raise Refusal(f"{character.name} has no points left to lose: that damage has been settled.")
+    check_owes_points(ctx.draft, character)
     if answers is None:
         names = _pile_names(held)
         fields = [split_field(pile, names[pile], f"Holds {points}") for pile, points in held.piles.items()]
         return split_form(f"Lose {counted(held.strain.owed, 'point')}: {character.name}", ctx.again(), fields, part)
-    return _lose(ctx, character, held, read_split(answers, held.piles))
+    return _lose(ctx, character, read_split(answers, held.piles))

@@ -1,10 +1,11 @@
-"""Options that name a motivation, or the ally whose motivation pays."""
+"""The options that Reliance's commands share. Most name a motivation."""
 
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from bot.commands.context import Context
 from bot.commands.lookup import MAX_LABEL, NO_SUCH_PC, Among, Named, crew, playing
+from bot.commands.options import Text
 from bot.messages.text import shorten
 from rules.core.fields import MAX_NAME
 from rules.core.names import part_matches, whole_matches
@@ -30,7 +31,7 @@ def own(ctx: Context) -> Sequence[Motivation]:
 
 
 def _named_by(ctx: Context, option: str) -> Sequence[Motivation]:
-    """Those of the PC whom another option names. Autocomplete has only what was typed there."""
+    """The motivations of the PC whom another option names. Autocomplete has only what was typed there."""
     if option in ctx.picked:
         return ctx.draft.of(Motivation, ctx.picked[option])
     typed, party = str(ctx.call.options.get(option) or ""), crew(ctx)
@@ -69,3 +70,4 @@ Losing = Annotated[Motivation | None, Among("Where the points go from first", ow
 Sources = Annotated[Motivation | None, Among("Which of their motivations pays", _sources, _NO_SUCH)]
 Targets = Annotated[Motivation, Among("The Strained Motivation that they defy", _targets, _NO_SUCH_STRAINED)]
 AnySevered = Annotated[Severed, Among("A Strained Motivation", _severed, _NO_SUCH_STRAINED)]
+RolledD20 = Annotated[str | None, Text("The face of your real d20")]

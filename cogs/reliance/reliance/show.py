@@ -7,21 +7,21 @@ from bot.messages.cards import Card, Control, Menu
 from bot.messages.pages import MENU
 from bot.messages.text import bold, counted
 from cogs.reliance.cards import due_words, getting_points, nature
-from cogs.reliance.feats import feat_lines
-from cogs.reliance.groups import reliance
-from cogs.reliance.invoking import invoke
-from cogs.reliance.losing import owed_lines
-from cogs.reliance.motivations import add
-from cogs.reliance.placing import next_steps
-from cogs.reliance.severing import due_controls
-from rules.reliance.feats import TERMS, Use, feats_of
-from rules.reliance.invoking import reliance_die
+from cogs.reliance.motivation import add
+from cogs.reliance.reliance.assign import next_steps
+from cogs.reliance.reliance.feat import feat_lines
+from cogs.reliance.reliance.group import reliance
+from cogs.reliance.reliance.invoke import invoke
+from cogs.reliance.strain.lose import owed_lines
+from cogs.reliance.strain.sever import due_controls
+from rules.reliance.feats import TERMS, feats_of, open_uses
+from rules.reliance.invoke import reliance_die
 from rules.reliance.points import Holdings, Strain, holdings_of
 from rules.reliance.severances import SeveranceDue
-from rules.reliance.waits import Bar, Wait, clock_of, is_running
+from rules.reliance.waits import Wait, WaitReason, clock_of, is_running
 from rules.table.cast import Character
 
-WAITS = {Bar.LOCKED: "no invoking", Bar.GUARDED: "guarded", Bar.EXPLOITED: "exploited"}
+WAITS = {WaitReason.LOCKED: "no invoking", WaitReason.GUARDED: "guarded", WaitReason.EXPLOITED: "exploited"}
 START = "Nothing yet. Start with `/motivation add` and `/strain score`, then `/reliance rest`."
 
 
@@ -67,11 +67,9 @@ def reliance_card(ctx: Context, character: Character) -> Card:
 def _invocations(ctx: Context, held: Holdings) -> list[Menu]:
     if held.strain.owed:
         return []
-    feats = feats_of(ctx.draft, held.strain.pc)
-    uses = [use for use in Use if TERMS[use].feat in (None, *feats)]
     buttons = [
         invoke.button(f"{use.capitalize()}: {each.name}", character=each.pc, motivation=each.id, use=use)
-        for use in uses
+        for use in open_uses(ctx.draft, held.strain.pc)
         for each in held.motivations
         if each.points >= TERMS[use].cost
     ]

@@ -1,4 +1,4 @@
-"""Placing points on motivations: by command, by form, or as last time."""
+"""/reliance assign, and the buttons that place points by form or as last time."""
 
 from typing import Annotated
 
@@ -7,23 +7,22 @@ from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.lookup import Playing, PlayingIfNamed, choice_of, crew
 from bot.commands.options import Number
-from bot.messages.cards import Button, Call, Card, Control, Form, RefusalWithButtons, with_buttons
+from bot.messages.cards import Button, Card, Control, Form, Reference, RefusalWithButtons, with_buttons
 from bot.messages.pages import MENU
 from bot.messages.text import counted
-from cogs.reliance.cards import keep, nature
-from cogs.reliance.groups import reliance
-from cogs.reliance.lookup import Own
-from cogs.reliance.losing import losing_controls
-from cogs.reliance.motivations import add
+from cogs.reliance.cards import change_lines, nature
+from cogs.reliance.motivation import add
+from cogs.reliance.options import Own
+from cogs.reliance.reliance.group import reliance
 from cogs.reliance.splits import FORM_FIELDS, read_split, split_buttons, split_field, split_form
+from cogs.reliance.strain.lose import losing_controls
 from rules.core.refusal import Refusal
+from rules.reliance.assign import place_points, repeat_split
 from rules.reliance.motivations import MAX_SCORE
-from rules.reliance.points import Holdings, Split, check_placeable, holdings_of, placed
+from rules.reliance.points import Holdings, HoldingsChange, check_placeable, holdings_of
 from rules.table.cast import Character
 
-
-def can_repeat(held: Holdings) -> bool:
-    return 0 < sum(held.last_split.values()) <= held.strain.unassigned
+_SHOW = Reference("reliance show", "character")  # Its module imports this one.
 
 
 def next_steps(held: Holdings) -> list[Control]:
@@ -33,16 +32,15 @@ def next_steps(held: Holdings) -> list[Control]:
         return losing_controls(held)
     if not held.motivations:
         return [add.button("Add a motivation", character=pc).primary()]
-    again = [repeat.button("Same as last time", character=pc).primary()] if can_repeat(held) else []
+    again = [repeat.button("Same as last time", character=pc).primary()] if held.can_repeat else []
     return [*again, *split_buttons(place, "Place points", pc, len(held.motivations))]
 
 
-def _place(ctx: Context, pc: Character, before: Holdings, split: Split) -> Card:
-    after = placed(before, split)
-    points = counted(sum(split.values()), "Reliance Point")
+def _tell_placed(ctx: Context, pc: Character, change: HoldingsChange) -> Card:
+    points = counted(change.before.strain.unassigned - change.after.strain.unassigned, "Reliance Point")
     ctx.record(f"$pc placed {points}.", pc=pc)
-    invoke = Button("Invoke…", Call("reliance show", {"character": pc.id}))
-    return Card(f"{pc.name} places {points}", keep(ctx, before, after), next_steps(after) or [invoke])
+    controls = next_steps(change.after) or [_SHOW.button("Invoke…", character=pc.id)]
+    return Card(f"{pc.name} places {points}", change_lines(change), controls)
 
 
 def _placer(ctx: Context) -> Character:
@@ -68,7 +66,7 @@ def assign(
     """Place unassigned points on a motivation, where they stay until your next rest."""
     held = holdings_of(ctx.draft, character.id)
     with with_buttons(*next_steps(held)):
-        return _place(ctx, character, held, {motivation.id: points})
+        return _tell_placed(ctx, character, place_points(ctx.draft, character, {motivation.id: points}))
 
 
 @control("reliance.place", Access.TABLE)
@@ -82,7 +80,8 @@ def place(
         if answers is None and part is None and len(held.motivations) > FORM_FIELDS:
             raise Refusal(f"A form holds {FORM_FIELDS} motivations, and {pc.name} has more. Pick which to start with.")
     if answers is not None:
-        return _place(ctx, pc, held, read_split(answers, [each.id for each in held.motivations]))
+        split = read_split(answers, [each.id for each in held.motivations])
+        return _tell_placed(ctx, pc, place_points(ctx.draft, pc, split))
     fields = [
         split_field(
             each.id, each.name, f"{nature(each).capitalize()} · holds {each.points} · last time {each.last_time}"
@@ -94,16 +93,10 @@ def place(
 
 @control("reliance.repeat", Access.TABLE)
 def repeat(ctx: Context, character: PlayingIfNamed = None, all_to_place: bool = False) -> Card:
-    """`all_to_place` is what the party's rest showed. No stamp can hold that, since it differs for each presser."""
+    """Place points as last time.
+
+    `all_to_place` is what the party's rest showed. No stamp can hold that, since it differs for each presser.
+    """
     pc = character or _placer(ctx)
-    held = holdings_of(ctx.draft, pc.id)
-    if all_to_place and any(each.placed for each in held.motivations):
-        left = counted(held.strain.unassigned, "point")
-        raise RefusalWithButtons(
-            f"{pc.name} has placed points since that rest, and has {left} left to place.", *next_steps(held)
-        )
-    with with_buttons(*next_steps(held)):
-        check_placeable(held)
-        if not held.last_split:
-            raise Refusal(f"{pc.name} has no split from last time that is still to place.")
-        return _place(ctx, pc, held, held.last_split)
+    with with_buttons(*next_steps(holdings_of(ctx.draft, pc.id))):
+        return _tell_placed(ctx, pc, repeat_split(ctx.draft, pc, only_if_none_placed=all_to_place))

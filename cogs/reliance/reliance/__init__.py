@@ -1,0 +1,1 @@
+"""/reliance, with a module for each subcommand."""

@@ -1,0 +1,1 @@
+"""/strain, with a module for each subcommand or close family."""

@@ -1,0 +1,80 @@
+"""The Strain Score, and taking and healing strain damage."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+from rules.reliance.cure import with_dormancy
+from rules.reliance.motivations import Motivation, MotivationKind
+from rules.reliance.points import (
+    Holdings,
+    HoldingsChange,
+    Split,
+    damaged,
+    forfeited,
+    holdings_of,
+    put_holdings,
+    scored_holdings,
+)
+from rules.reliance.severances import SeveranceDue, due_from
+from rules.table.cast import Character
+from rules.table.draft import Draft
+
+
+class StrainTaken(NamedTuple):
+    change: HoldingsChange
+    due: SeveranceDue | None  # What a heavy hit causes.
+
+
+def set_score(draft: Draft, pc: Character, score: int, level: int | None = None) -> HoldingsChange:
+    before = holdings_of(draft, pc.id)
+    after = rescored(before, score, level)
+    if after == before:
+        raise Refusal(f"That would change nothing: {pc.name}'s Strain Score is already {score}.")
+    return put_holdings(draft, after)
+
+
+def take_damage(draft: Draft, pc: Character, amount: int, first_from: Motivation | None = None) -> StrainTaken:
+    """Take strain damage, and lose as many points. Where there is a choice of which, they are owed."""
+    change = put_holdings(draft, stirred(damaged(scored_holdings(draft, pc), amount, first_from)))
+    kind = due_from(change.after.strain, amount)
+    return StrainTaken(change, draft.put(SeveranceDue(pc.id, draft.new_id(), kind)) if kind else None)
+
+
+def check_owes_points(ledger: Ledger, pc: Character) -> None:
+    if not holdings_of(ledger, pc.id).strain.owed:
+        raise Refusal(f"{pc.name} has no points left to lose: that damage has been settled.")
+
+
+def lose_points(draft: Draft, pc: Character, split: Split) -> HoldingsChange:
+    """Give up points that are owed to damage."""
+    return put_holdings(draft, forfeited(holdings_of(draft, pc.id), split))
+
+
+def heal_damage(draft: Draft, pc: Character, amount: int) -> HoldingsChange:
+    return put_holdings(draft, healed(holdings_of(draft, pc.id), amount))
+
+
+def stirred(held: Holdings) -> Holdings:
+    """The holdings after damage, when severances may wake: a greater at any damage, and a lesser at half the Score."""
+    motivations = (
+        with_dormancy(each, dormant=False) if each.kind is MotivationKind.MAJOR or held.strain.at_half else each
+        for each in held.motivations
+    )
+    return held._replace(motivations=tuple(motivations))
+
+
+def rescored(held: Holdings, score: int, level: int | None) -> Holdings:
+    after = held._replace(strain=replace(held.strain, score=score, level=level or held.strain.level))
+    return stirred(after) if after.strain.at_half and not held.strain.at_half else after
+
+
+def healed(held: Holdings, amount: int) -> Holdings:
+    if not held.strain.damage:
+        raise Refusal("This character has no strain damage to heal.")
+    strain = replace(held.strain, damage=max(held.strain.damage - amount, 0))
+    if strain.damage:
+        return held._replace(strain=strain)
+    return Holdings(strain, tuple(with_dormancy(each, dormant=True) for each in held.motivations))
