@@ -134,7 +134,7 @@ async def test_closed_dms_are_told_once_a_report_and_the_report_can_be_fetched(t
     assert attempts(discord, discord.dm_channel(table.gm)) == tried
     [notice] = table.posts(WAITING)
     assert "Parkinson" not in notice.text
-    assert "Parkinson" in (await table.refused(table.gm, "session report")).text
+    assert "Parkinson" in (await table.views(table.gm, "session report")).text
     await table.does(table.gm, "session end")
     await table.does(table.gm, "session start")
     await table.press(table.ana, await table.does(table.ana, "roll-relationships", rolled="6"), "Give all")
