@@ -1,58 +1,20 @@
-"""/campaign archive and delete."""
+"""/campaign archive"""
 
-from functools import partial
-
-from msgspec.structs import replace
-
-from bot.commands.access import Access, admit
+from bot.commands.access import Access
 from bot.commands.context import Context
-from bot.messages.cards import Button, Card, Colour, Later, RefusalWithButtons
-from bot.messages.text import bold, counted, shorten
-from cogs.campaign.create import campaign
-from cogs.campaign.export import export
+from bot.messages.cards import Card, Colour
+from cogs.campaign.group import campaign
 from cogs.campaign.restore import restore_one
-from cogs.retention import finish_erasing
-from data import exports
-from rules.table.campaign import Archived, Link
-from rules.table.cast import Character, Npc
+from rules.table import setup
 
 
 @campaign.command(Access.GM)
 def archive(ctx: Context) -> Card:
     """Put this campaign away and free its channels. Nothing is lost."""
-    links = ctx.draft.all(Link)
-    ctx.draft.drop(*links)
-    ctx.draft.put(Archived(tuple(link.place for link in links)))
+    setup.archive(ctx.draft)
     lines = [
         ctx.tell("$gm archived the campaign.", gm=ctx.user),
         "Its channels are free and its reminders sleep. A GM can `/campaign restore` it in any free channel.",
     ]
     again = restore_one.button("Restore it", which=ctx.campaign_id)
     return Card(ctx.campaign.name, lines, [again], Colour.QUIET)
-
-
-@campaign.command(Access.GM)
-async def delete(ctx: Context) -> Later:
-    """Delete this campaign and its whole history, for good."""
-    if ctx.call.confirmed:
-        return Later(partial(_deleted, ctx))
-    characters, npcs = (len(ctx.draft.all(kind)) for kind in (Character, Npc))
-    excess = await exports.past_limits(ctx.database, ctx.campaign_id)
-    warning = f" An export could not bring it back, because {excess}. Archiving keeps it whole." if excess else ""
-    raise RefusalWithButtons(
-        f"Delete {ctx.campaign.name}, with {counted(characters, 'character')}, {counted(npcs, 'NPC')} and all its "
-        f"history? This cannot be undone.{warning}",
-        # Shared, because the table must hear of it and the outbox goes with the campaign.
-        Button(f"Delete {shorten(ctx.campaign.name, 40)}", replace(ctx.again(), confirmed=True, shared=True)).danger(),
-        export.button("Export it first"),
-        archive.button("Archive it instead").once(),
-    )
-
-
-async def _deleted(ctx: Context) -> Card:
-    async with ctx.campaigns.hold(ctx.campaign_id) as held:
-        admit(now := ctx.afresh(held), Access.GM, by_control=True)
-        name = now.campaign.name
-        await ctx.campaigns.delete(held)
-    await finish_erasing(ctx)
-    return Card(lines=[f"{bold(ctx.user.name)} deleted {bold(name)} and all its history."], colour=Colour.QUIET)

@@ -18,7 +18,7 @@ from bot.messages.failures import report
 from bot.messages.text import bold
 from bot.messages.wire import NetworkError
 from cogs.campaign.chronicle import chronicle
-from cogs.campaign.create import campaign
+from cogs.campaign.group import campaign
 from data import exports, slices
 from data.database import StorageError
 from rules.core.ledger import Ledger

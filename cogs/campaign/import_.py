@@ -18,15 +18,15 @@ from bot.messages.cards import Card, Colour, Later
 from bot.messages.failures import report
 from bot.messages.text import bold, counted
 from bot.messages.wire import NetworkError
-from cogs.campaign.create import campaign, free_channel, permission_gaps
+from cogs.campaign.channels import free_channel, permission_gaps
+from cogs.campaign.group import campaign
 from cogs.common.reach import no_bot_warning
 from cogs.retention import finish_erasing
 from data import exports, imports, quota
 from data.slices import Staging
 from rules.core.records import Record
 from rules.core.refusal import Refusal
-from rules.maintenance.moving import rebound, rebound_entry, woken
-from rules.table.campaign import Founder, Gm
+from rules.maintenance import moving
 from rules.table.cast import party
 
 
@@ -67,7 +67,7 @@ async def _staged(ctx: Context, file: discord.Attachment, home: str, staging: St
             records = await imports.read_records(export)
             used, record_bytes = await quota.used_by(database, guild), len(json.encode(records))
             async for entries in imports.read_journal(export):
-                await staging.add(rebound_entry(entry, guild, home) for entry in entries)
+                await staging.add(moving.rebound_entry(entry, guild, home) for entry in entries)
                 quota.check_fits(used, record_bytes + staging.size)
     except OSError as error:
         raise Refusal(
@@ -108,10 +108,7 @@ async def _open(ctx: Context, records: list[Record], last_entry: int) -> None:
 async def _found(records: list[Record], ctx: Context) -> None:
     """The one commit that makes the campaign exist."""
     link, home = await free_channel(ctx)  # Someone may have taken it meanwhile.
-    moved = filter(None, (rebound(record, str(ctx.origin.guild), home) for record in records))
-    awake = filter(None, (woken(record, home, ctx.now) for record in moved))
-    for record in (*awake, link, Gm(ctx.user.id, ctx.user.name), Founder(ctx.user.id)):
-        ctx.draft.stage(type(record), record.key, record)
+    moving.import_(ctx.draft, records, guild=str(ctx.origin.guild), home=home, link=link, gm=ctx.user)
     ctx.is_import = True
     ctx.record("$gm imported the campaign.", gm=ctx.user)
     lines = [

@@ -12,12 +12,15 @@ from bot.delivery.direct import post_now
 from bot.messages.cards import Button, Card, Colour, Later, Menu, RefusalWithButtons
 from bot.messages.text import bold, counted, names, shorten
 from bot.messages.wire import NetworkError
-from cogs.campaign.create import add_gm, campaign, create, seat_gm, unseat_gm
+from cogs.campaign.create import create
+from cogs.campaign.gms import add_gm, tell_added, tell_removed
+from cogs.campaign.group import campaign
 from cogs.retention import finish_erasing
 from data import exports
 from data.campaigns import Listing, OpenCampaign
 from rules.core.fields import Person
 from rules.core.refusal import Refusal
+from rules.table import setup
 from rules.table.campaign import MAX_GMS, Campaign, Gm
 
 PER_PAGE = 10
@@ -106,14 +109,12 @@ def _check_rights(ctx: Context, held: OpenCampaign) -> None:
 
 
 def _seat(ctx: Context, user: Person, instead_of: str | None) -> None:
-    lines = []
-    if len(ctx.draft.all(Gm)) >= MAX_GMS and not ctx.draft.find(Gm, user.id):
-        leaving = ctx.draft.find(Gm, instead_of)
-        if not leaving:
-            question = f"{ctx.campaign.name} has {MAX_GMS} GMs, which is the most. Whose seat does {user.name} take?"
-            raise RefusalWithButtons(question, Menu("The GM who steps down", _replacements(ctx, user)))
-        lines.append(unseat_gm(ctx, leaving))
-    ctx.post(Card(ctx.campaign.name, [*lines, seat_gm(ctx, user)]), ctx.campaign.home)
+    try:
+        replaced = setup.appoint_gm(ctx.draft, user, instead_of)
+    except setup.SeatsFull as full:
+        raise RefusalWithButtons(str(full), Menu("The GM who steps down", _replacements(ctx, user))) from None
+    lines = [tell_removed(ctx, replaced)] if replaced else []
+    ctx.post(Card(ctx.campaign.name, [*lines, tell_added(ctx, user)]), ctx.campaign.home)
 
 
 def _replacements(ctx: Context, user: Person) -> list[Button]:

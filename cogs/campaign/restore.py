@@ -8,12 +8,13 @@ from bot.commands.context import Context
 from bot.commands.options import NewName
 from bot.messages.cards import Card, Colour, Menu, RefusalWithButtons
 from bot.messages.pages import MAX_ROWS, MENU
-from cogs.campaign.create import campaign, free_channel, permission_gaps
+from cogs.campaign.channels import free_channel, permission_gaps
+from cogs.campaign.group import campaign
 from cogs.common.reach import no_bot_warning
 from data.campaigns import Listing
 from rules.core.names import part_matches, whole_matches
 from rules.core.refusal import Refusal
-from rules.maintenance.moving import WAKING, woken
+from rules.maintenance import moving
 from rules.table.campaign import Archived, Campaign, Link
 
 
@@ -65,10 +66,6 @@ async def _wake(ctx: Context) -> None:
     if not settings or not (ctx.draft.find(Archived) or _is_gone(ctx, settings.home)):
         raise Refusal("That campaign is no longer waiting to be restored.")
     link, home = (None, ctx.origin.channel) if ctx.at_table else await free_channel(ctx, new=False)
-    ctx.draft.drop(Archived(), *(each for each in ctx.draft.all(Link) if _is_gone(ctx, each.place)))
-    for record in [each for kind in WAKING for each in ctx.draft.all(kind)]:
-        ctx.draft.stage(type(record), record.key, woken(record, home, ctx.now))
-    if link:
-        ctx.draft.put(link)
+    moving.restore(ctx.draft, home, link, lost=[each for each in ctx.draft.all(Link) if _is_gone(ctx, each.place)])
     lines = [ctx.tell("$gm restored the campaign.", gm=ctx.user), *permission_gaps(ctx)]
     ctx.post(Card(settings.name, lines, colour=Colour.GOOD), ctx.origin.channel)

@@ -78,6 +78,10 @@ class Record(Value, frozen=True, tag=True, tag_field="record"):
         """This record with its timer started over, if that timer is waiting for a player's choice."""
         return self
 
+    def woken(self, home: str, now: datetime) -> Record | None:
+        """This record once its campaign is imported or restored into the channel `home`. None drops it."""
+        return self
+
     def tie(self) -> Tie | None:
         return None
 

@@ -12,7 +12,7 @@ from rules.core.journal import Entry, Event
 from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
-from rules.maintenance.slots import Slot, owners, slots, texts
+from rules.maintenance.text_fields import TextField, owners, text_fields, texts
 from rules.maintenance.undo import UNDO
 from rules.table.campaign import Gm, Player
 from rules.table.cast import Character
@@ -130,16 +130,16 @@ class Forgetting:
 
     def _rewritten(self, value: V, within: Record) -> V:
         fields = {}
-        for slot in slots(type(value)):
-            before = getattr(value, slot.field)
-            if (after := self._part(slot, before, within)) != before:
-                fields[slot.field] = after
+        for field in text_fields(type(value)):
+            before = getattr(value, field.name)
+            if (after := self._part(field, before, within)) != before:
+                fields[field.name] = after
         return replace(value, **fields) if fields else value
 
-    def _part(self, slot: Slot, part: Any, within: Record) -> Any:
+    def _part(self, field: TextField, part: Any, within: Record) -> Any:
         match part:
             case str():
-                return self._text(slot, part, within)
+                return self._text(field, part, within)
             case Person():
                 return self._person(part)
             case Mention():
@@ -147,14 +147,14 @@ class Forgetting:
             case Value():
                 return self._rewritten(part, within)
             case tuple():
-                return tuple(self._part(slot, each, within) for each in part)
+                return tuple(self._part(field, each, within) for each in part)
         return part
 
-    def _text(self, slot: Slot, text: str, within: Record) -> str | None:
-        if slot.holds == "user":
-            return text if text != self.user else None if slot.optional else NOBODY.id
-        theirs = text and not slot.shared and self._is_theirs(within, text)
-        if slot.holds == "name":
+    def _text(self, field: TextField, text: str, within: Record) -> str | None:
+        if field.holds == "user":
+            return text if text != self.user else None if field.optional else NOBODY.id
+        theirs = text and not field.shared and self._is_theirs(within, text)
+        if field.holds == "name":
             return self._unnamed(text, within.key) if theirs else self._keep_name(text)
         if theirs:
             self._erase(text, FORGOTTEN)

@@ -1,30 +1,42 @@
 """A campaign that takes up play in a new channel, whether imported or restored."""
 
-from datetime import datetime
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from rules.core.fields import Person
 from rules.core.journal import Entry
 from rules.core.ledger import Change
 from rules.core.records import Record
 from rules.table.campaign import Archived, Campaign, Founder, Gm, Link
-from rules.table.schedule import Schedule, following, latest
+from rules.table.draft import Draft
 from rules.table.sessions import Reminder
 
-WAKING = (Campaign, Reminder, Schedule)  # All that `woken` changes.
 _LEFT_BEHIND = (Link, Gm, Founder, Archived)
 _BOUND = frozenset((*_LEFT_BEHIND, Campaign, Reminder))
 
 
-def woken(record: Record, home: str, now: datetime) -> Record | None:
-    """Posts go to the new home, and nobody is called to a game night that has passed."""
-    if isinstance(record, Campaign):
-        return replace(record, home=home)
-    if isinstance(record, Reminder):
-        return replace(record, channel=home) if record.due > now else None
-    if isinstance(record, Schedule) and record.due <= now:
-        return following(latest(record, now))
-    return record
+def restore(draft: Draft, home: str, link: Link | None, lost: Iterable[Link]) -> None:
+    """Take up play again in `home`. `lost` are the links whose channels have been deleted."""
+    draft.drop(Archived(), *lost)
+    _wake(draft, home)
+    if link:
+        draft.put(link)
+
+
+def import_(draft: Draft, records: Iterable[Record], *, guild: str, home: str, link: Link, gm: Person) -> None:
+    """Make a campaign from a file's records, which have been vetted, with one GM and one link."""
+    moved = filter(None, (rebound(record, guild, home) for record in records))
+    for record in (*moved, link, Gm(gm.id, gm.name), Founder(gm.id)):
+        draft.stage(type(record), record.key, record)
+    _wake(draft, home)
+
+
+def _wake(draft: Draft, home: str) -> None:
+    for record in list(draft):
+        woken = record.woken(home, draft.now)
+        if woken is not record:
+            draft.stage(type(record), record.key, woken)
 
 
 def rebound(record: Record | None, guild: str, home: str) -> Record | None:

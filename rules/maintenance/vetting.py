@@ -13,7 +13,7 @@ from rules.core.journal import IDS_PER_ENTRY, Entry, Event
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
-from rules.maintenance.slots import owners, slots, texts
+from rules.maintenance.text_fields import owners, text_fields, texts
 from rules.table.cast import Character, Figure, Merged, figure, is_hidden
 from rules.table.invariants import faults
 
@@ -105,7 +105,7 @@ class Totals:
             for quote in event.quotes.values():
                 self._count(quote)
         for record in [each for change in entry.changes for each in (change.before, change.after) if each]:
-            if slots(type(record)) and record not in self._recent:
+            if text_fields(type(record)) and record not in self._recent:
                 self._add_record(record)
 
     def _add_record(self, record: Record) -> None:

@@ -1,15 +1,16 @@
 """A campaign, its settings, its channels and the people at its table."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from rules.core.fields import Name, Person, PlaceId, UserId
 from rules.core.ledger import Ledger
-from rules.core.records import Record
+from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
 
 MAX_CAMPAIGNS = 200  # In one server.
@@ -49,6 +50,9 @@ class Campaign(Record, frozen=True):
     typed_dice: bool = True
     report_channel: PlaceId | None = None
 
+    def woken(self, home: str, now: datetime) -> "Campaign":
+        return replace(self, home=home)
+
 
 class Archived(Record, frozen=True):
     """While a campaign holds this, its timers sleep and its buttons refuse."""
@@ -67,11 +71,13 @@ class Link(Record, frozen=True):
     """A channel or category in which commands mean this campaign."""
 
     keyed_by = ("place",)
+    limit = Limit(MAX_LINKS, "links", remedy="Link a category instead.")
     place: PlaceId
 
 
 class Gm(Record, frozen=True):
     keyed_by = ("user",)
+    limit = Limit(MAX_GMS, "GMs", remedy="You can replace one from `/campaign list`.")
     user: UserId
     name: Name
 

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from msgspec.structs import replace
-
-from rules.core.fields import Mention, Name, Note, NpcId, Person, UserId
+from rules.core.fields import Mention, Name, Note, NpcId, UserId
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
-from rules.table.campaign import Gm, Player
+from rules.table.campaign import Player
 
 MAX_CHARACTERS = 500
 CHARACTERS_EACH = 20  # One player's share of those.
@@ -102,28 +100,8 @@ def active_character(ledger: Ledger, user: str) -> Character | None:
     return next(iter(characters_of(ledger, user)), None)
 
 
-def check_character_share(ledger: Ledger, player: Person) -> None:
-    """Refuse one more character for a player whose share is full. A GM has no such limit."""
-    held = sum((pc.giver or pc.player) == player.id for pc in ledger.all(Character))
-    if held >= CHARACTERS_EACH and not ledger.find(Gm, player.id):
-        raise Refusal(
-            f"{player.name} has {CHARACTERS_EACH} characters here, which is one player's share. Retired ones count, "
-            "and so do those that they handed on. A GM can make room with `/character remove`."
-        )
-
-
-def transferred(ledger: Ledger, pc: Character, to: Person, *, by_gm: bool) -> Character:
-    """A character with a new player. Only a GM moves them to that player's share, so a gift frees and fills none."""
-    if to.id == pc.player:
-        raise Refusal(f"{to.name} already plays {pc.name}.")
-    if to.id == pc.giver:
-        return replace(pc, player=to.id, giver=None)
-    check_character_share(ledger, to)
-    return replace(pc, player=to.id, giver=None if by_gm else pc.giver or pc.player)
-
-
 def admitted(ledger: Ledger, newcomer: Figure) -> None:
-    """Refuse a new or renamed figure that the cast has no room for.
+    """Refuse a new or renamed figure whose name is taken.
 
     An open name may repeat a hidden one, since refusing it would give the hidden one away.
     """
@@ -133,6 +111,3 @@ def admitted(ledger: Ledger, newcomer: Figure) -> None:
         if fold(other.name) == name and other.id != newcomer.id and (hidden or not is_hidden(other)):
             what = "an NPC" if isinstance(other, Npc) else "a retired character" if other.retired else "a character"
             raise Refusal(f"There is already {what} called {other.name}. Pick another name.")
-    limit, plural = (MAX_NPCS, "NPCs") if isinstance(newcomer, Npc) else (MAX_CHARACTERS, "characters")
-    if not figure(ledger, newcomer.id) and len(ledger.all(type(newcomer))) >= limit:
-        raise Refusal(f"A campaign holds up to {limit:,} {plural}, and this one is full.")

@@ -55,6 +55,10 @@ class Schedule(Record, frozen=True):
     def day(self) -> Day:
         return list(Day)[self.next_date.weekday()]
 
+    def woken(self, home: str, now: datetime) -> "Schedule":
+        """Nobody is called to a game night that has passed."""
+        return following(latest(self, now)) if self.due <= now else self
+
     def faults(self, ledger: Ledger) -> Iterator[str]:
         if self.zone not in zones():
             yield "the schedule's time zone is unknown"

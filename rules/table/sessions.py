@@ -45,6 +45,9 @@ class Reminder(Record, frozen=True):
     def due(self) -> datetime:
         return self.at
 
+    def woken(self, home: str, now: datetime) -> "Reminder | None":
+        return replace(self, channel=home) if self.due > now else None
+
 
 class Absence(Record, frozen=True):
     keyed_by = ("session", "player")

@@ -122,7 +122,7 @@ async def test_settings_show_before_and_after(table):
     reply = await table.gm.does("campaign settings", dice="hidden", withhold_minutes=90)
     assert "open → hidden" in reply
     assert "10 minutes → 1 hour 30 minutes" in reply
-    assert "Relationship dice: hidden" in await table.gm.refused("campaign settings")
+    assert "Relationship dice: hidden" in await table.gm.views("campaign settings")
 
 
 async def test_a_report_channel_that_everyone_reads_is_confirmed_first(table):

@@ -19,7 +19,7 @@ async def test_a_manager_sees_every_campaign_and_nothing_inside_one(table, manag
     await table.gm("npc add", name="Ghost King", hidden=True)
     await table.gm.does("campaign archive")
     await table.bo.does("campaign create", name="Blue")
-    listing = await manager.refused("campaign list")
+    listing = await manager.views("campaign list")
     assert f"Blue · <#{table.channel.id}> · 1 GM · started by <@{table.bo.id}>" in listing
     assert "Harbour Lights · archived" in listing
     card = await manager.press(listing, "2. Harbour")

@@ -1,3 +1,6 @@
+from cogs.bonds import Bonds
+
+
 async def test_a_player_switches_between_their_characters(table):
     await table.ana.does("character create", name="Anvil")
     assert "Anvil ⛓️ Bo" in await table.ana.does("chain forge", target="Bo")
@@ -116,3 +119,9 @@ async def test_a_removed_characters_buttons_change_nothing(table):
             for user in (table.ana, table.gm):
                 assert not (await user.press(card, label)).public
     assert await table.records() == before
+
+
+async def test_ready_takes_a_mechanics_key_whatever_its_title(table, monkeypatch):
+    monkeypatch.setattr(Bonds, "title", "Attachments")
+    assert "finished creation for Attachments" in await table.ana.does("character ready", mechanic=Bonds.key)
+    assert "finished creation for Attachments" in await table.bo.does("character ready", mechanic="attach")

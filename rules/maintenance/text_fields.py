@@ -15,10 +15,10 @@ from rules.table.cast import Character
 _SHARED = {("BondTurn", "element")}
 
 
-class Slot(NamedTuple):
+class TextField(NamedTuple):
     """A field that holds a "user", a "name" or a "note", or else (None) values with fields of their own."""
 
-    field: str
+    name: str
     holds: str | None
     optional: bool
     shared: bool
@@ -29,7 +29,7 @@ def owners(record: Record) -> list[int]:
     if isinstance(record, Character):
         return [record.id]
     named = [getattr(record, field) for field, kind in references(type(record)).items() if kind == "pc"]
-    parts = (getattr(record, slot.field) for slot in slots(type(record)))
+    parts = (getattr(record, field.name) for field in text_fields(type(record)))
     return named or [part.id for part in parts if isinstance(part, Mention)]  # A Favor only recalls its earner.
 
 
@@ -42,16 +42,16 @@ def texts(value: Any, holds: str | None = None) -> Iterator[str]:
         for each in value:
             yield from texts(each, holds)
     elif isinstance(value, Value) and not isinstance(value, Person | Gm | Player):
-        for slot in slots(type(value)):
-            yield from texts(getattr(value, slot.field), slot.holds)
+        for field in text_fields(type(value)):
+            yield from texts(getattr(value, field.name), field.holds)
 
 
 @cache
-def slots(kind: type[Value]) -> list[Slot]:
+def text_fields(kind: type[Value]) -> list[TextField]:
     described = inspect.type_info(kind)
     assert isinstance(described, inspect.StructType)
     return [
-        Slot(
+        TextField(
             field.name,
             holds,
             optional=isinstance(field.type, inspect.UnionType) and field.type.includes_none,

@@ -1,0 +1,30 @@
+"""/campaign info"""
+
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.messages.cards import Card
+from bot.messages.text import counted, listed, moment, names
+from cogs.campaign.group import campaign
+from cogs.campaign.settings import settings_in_words
+from cogs.common.reach import no_bot_warning
+from rules.table import campaign as rules
+from rules.table.campaign import Gm, Link
+from rules.table.cast import party
+from rules.table.schedule import Schedule
+
+
+@campaign.command(Access.GUEST)
+def info(ctx: Context) -> Card:
+    """See this campaign's GMs, session, channels and settings."""
+    session, schedule = ctx.session, ctx.draft.find(Schedule)
+    lines = [
+        f"Run by {names((gm.name for gm in ctx.draft.all(Gm)), rules.MAX_GMS) or 'nobody'}, "
+        f"with {counted(len(party(ctx.draft)), 'character')}.",
+        f"Session {session.number} {'is running' if session.running else 'has ended'}."
+        + (f" The next is scheduled for {moment(schedule.due, 'F')}." if schedule else ""),
+        f"Played in {listed([f'<#{link.place}>' for link in ctx.draft.all(Link)])}.",
+        "",
+        *(f"{label}: **{value}**" for label, value in settings_in_words(ctx.campaign).items()),
+        *no_bot_warning(ctx),
+    ]
+    return Card(ctx.campaign.name, lines, shareable=True)
