@@ -13,7 +13,7 @@ from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.commands.registry import Watcher
 from bot.interactions import slash
-from bot.messages.cards import Button, Control
+from bot.messages.cards import Button, Card, Control
 from rules.core.records import Record
 from rules.table.cast import Character
 
@@ -90,7 +90,10 @@ class Prompt(NamedTuple):
 
 
 class Mechanic(Cog):
-    """Each method gives markdown lines, and nothing where the mechanic holds nothing. Ties come from its records."""
+    """A cog for one of the game's mechanics, with the hooks through which it joins /sheet, /session and /help.
+
+    Lines are markdown, and a mechanic that the table does not use gives none. Ties come from its records.
+    """
 
     key: ClassVar[str]  # As in its Creation records.
     title: ClassVar[str]
@@ -125,6 +128,13 @@ class Mechanic(Cog):
         """Its part of the public session-end prompt: a few lines and at most two controls."""
         return Prompt()
 
+    def prompt_skipped(self, ctx: Context) -> None:
+        """Post what cannot wait, when a session ended and the next began with no prompt between them."""
+
+    def report(self, ctx: Context, session: int | None) -> Card | None:
+        """The answer to /session report, if this is the mechanic that keeps one. No session means the latest."""
+        return None
+
     def has_wrapped_up(self, ctx: Context) -> bool:
         """Whether the table has done something that belongs to the end of the current session."""
         return False
@@ -136,3 +146,7 @@ def loaded_cogs(ctx: Context) -> list[Cog]:
 
 def mechanics(ctx: Context) -> list[Mechanic]:
     return [cog for cog in ctx.cogs.values() if isinstance(cog, Mechanic)]
+
+
+def has_wrapped_up(ctx: Context) -> bool:
+    return any(mechanic.has_wrapped_up(ctx) for mechanic in mechanics(ctx))

@@ -9,7 +9,7 @@ from bot.messages.cards import Card, Colour
 from cogs import character as characters
 from cogs.campaign.channels import free_channel, permission_gaps
 from cogs.campaign.group import campaign
-from cogs.session import lifecycle as sessions
+from cogs.session.start import start as start_session
 from rules.table import setup
 from rules.table.campaign import Pace
 
@@ -36,5 +36,5 @@ async def create(
     if ctx.server:
         ctx.dm(ctx.user.id, Card(name, welcome), if_closed=closed)
     lines = [told, "**Players:** make a character to join.", *permission_gaps(ctx)]
-    buttons = [characters.create.button("Create my character").primary(), sessions.start.button("GM: start a session")]
+    buttons = [characters.create.button("Create my character").primary(), start_session.button("GM: start a session")]
     return Card(name, lines, buttons, Colour.GOOD)

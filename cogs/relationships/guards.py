@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
-from cogs.relationships import report, scores
+from cogs.relationships import relationship, report
 from cogs.relationships.cards import relationship_line
-from cogs.relationships.choosing import choose, dice_card
 from cogs.relationships.reserve import reserve_card, spend_shown
-from cogs.relationships.rolling import roll_relationships
+from cogs.relationships.roll_relationships import roll_relationships
+from cogs.relationships.withhold import choose, dice_card
 from rules.core.ledger import Ledger
+from rules.relationships.report import given_die
 from rules.relationships.rolls import Roll, Woven
 from rules.relationships.scores import MAX_SCORE, Relationship
 from rules.table.cast import Character
@@ -31,10 +32,12 @@ def _type_and_note(ledger: Ledger, character: int, npc: int) -> object:
 
 def _present_relationship(ctx: Context, character: int, npc: int) -> Card:
     if not (found := ctx.draft.find(Relationship, character, npc)):
-        add = scores.add.button("Add a relationship", character=character)
+        add = relationship.add.button("Add a relationship", character=character)
         return Card(lines=["There is no such relationship now."], controls=[add])
     steps = [("Lower", -1), ("Raise", 1)] if found.score < MAX_SCORE else [("Lower", -1)]
-    buttons = [scores.adjust.button(label, character=character, npc=npc, change=change) for label, change in steps]
+    buttons = [
+        relationship.adjust.button(label, character=character, npc=npc, change=change) for label, change in steps
+    ]
     return Card(ctx.name(character), [relationship_line(ctx, found)], buttons)
 
 
@@ -65,13 +68,13 @@ def _is_spent(ledger: Ledger, session: int, pc: int) -> bool:
 
 def _tick(ledger: Ledger, die: Sequence[int]) -> object:
     """A button names a die by its place among those that the GM was given, and an undo can put another there."""
-    given = report.given_die(ledger, die)
+    given = given_die(ledger, die)
     return given and (given.face, given.result.npc.id, bool(ledger.find(Woven, *given.key)))
 
 
 GUARDS = {
-    **dict.fromkeys((scores.add, scores.adjust, scores.remove), Guard(_score, _present_relationship)),
-    scores.edit: Guard(_type_and_note, _present_relationship),
+    **dict.fromkeys((relationship.add, relationship.adjust, relationship.remove), Guard(_score, _present_relationship)),
+    relationship.edit: Guard(_type_and_note, _present_relationship),
     roll_relationships: Guard(_has_rolled, lambda ctx, session, character: _present_roll(ctx, session, character)),
     choose: Guard(_awaits_choice, _present_roll),
     spend_shown: Guard(_is_spent, lambda ctx: reserve_card(ctx)),

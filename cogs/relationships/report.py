@@ -2,21 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
-from bot.commands.options import Number
-from bot.messages.cards import Card, Colour, Control, Menu
+from bot.messages.cards import Card, Colour, Control, Menu, Reference
 from bot.messages.pages import MENU
 from bot.messages.text import names, shorten
 from cogs.relationships.cards import report_line
-from cogs.session.lifecycle import session as session_group
-from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
+from rules.relationships.report import given_key, tick
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven, still_to_roll
 from rules.table.cast import Character
@@ -26,15 +24,17 @@ ROOM = 2400  # Leaves space to say who is still to come.
 NAMES_SHOWN = 4
 WAITING = "A private report is waiting for you, but I can't DM you. Read it with `/session report`."
 
+REPORT = Reference("session report", "session")  # The session cog's command, which shows `checklist`.
 
-class Part(NamedTuple):
+
+class ReportPart(NamedTuple):
     opened: datetime
     dice: list[tuple[Die, str]]
 
 
-def _parts(ctx: Context, rolls: Iterable[Roll], *, by_hour: bool) -> list[Part]:
+def _parts(ctx: Context, rolls: Iterable[Roll], *, by_hour: bool) -> list[ReportPart]:
     """The released dice, in the order that they came, a message at a time."""
-    parts: list[Part] = []
+    parts: list[ReportPart] = []
     room = 0
     for roll in sorted((roll for roll in rolls if not roll.pending), key=lambda roll: roll.at):
         released: Sequence[Die | None] = roll.released or [None]  # A roll of none still opens the report.
@@ -42,7 +42,7 @@ def _parts(ctx: Context, rolls: Iterable[Roll], *, by_hour: bool) -> list[Part]:
             line = report_line(ctx, die, woven=not by_hour and bool(ctx.draft.find(Woven, *die.key))) if die else ""
             late = by_hour and parts and roll.at - parts[-1].opened > EDITED_FOR
             if not parts or (die and (late or len(line) > room or len(parts[-1].dice) == MENU)):
-                parts.append(Part(roll.at, []))
+                parts.append(ReportPart(roll.at, []))
                 room = ROOM
             if die:
                 parts[-1].dice.append((die, line))
@@ -54,7 +54,7 @@ def _rolls_of(ctx: Context, session: int) -> list[Roll]:
     return [roll for roll in ctx.draft.all(Roll) if roll.session == session]
 
 
-def _card(ctx: Context, session: int, parts: list[Part], number: int, *controls: Control) -> Card:
+def _card(ctx: Context, session: int, parts: list[ReportPart], number: int, *controls: Control) -> Card:
     lines = [line for _, line in parts[number].dice] or ["No 5s or 6s so far."]
     if number == len(parts) - 1 and (missing := _what_is_missing(ctx, session)):
         lines += ["", missing]
@@ -63,7 +63,7 @@ def _card(ctx: Context, session: int, parts: list[Part], number: int, *controls:
 
 
 def _what_is_missing(ctx: Context, session: int) -> str:
-    """Nobody is still to roll for a session that is closed, and some of its rolls may have left memory."""
+    """The report's last line. Nobody is still to roll for a closed session, and some of its rolls may be gone."""
     ended = ctx.session.last_ended
     unrolled = still_to_roll(ctx.draft, session) if session >= ended else []
     waiting = [pc.name for pc in unrolled] + [ctx.name(roll.pc) for roll in _rolls_of(ctx, session) if roll.pending]
@@ -85,9 +85,9 @@ def send_reports(ctx: Context) -> None:
         parts = _parts(ctx, rolls, by_hour=True)
         keys = _keys(session, parts)
         for number, key in enumerate(keys):
-            ticks = [report.button("Tick off what you weave in", session=session)] if parts[number].dice else []
+            ticks = [REPORT.button("Tick off what you weave in", session=session)] if parts[number].dice else []
             card = _card(ctx, session, parts, number, *ticks)
-            ctx.brief_gms(card, key=key, if_closed=WAITING, read_with=report)
+            ctx.brief_gms(card, key=key, if_closed=WAITING, read_with=REPORT)
         if _settled(before):  # Something was taken back, which may have emptied a message.
             earlier = {*rolls} - {*after} | {roll for roll in before if roll.session == session}
             for key in sorted({*_keys(session, _parts(ctx, earlier, by_hour=True))} - {*keys}):
@@ -95,30 +95,14 @@ def send_reports(ctx: Context) -> None:
                 ctx.brief_gms(card, key=key)
 
 
-def _keys(session: int, parts: list[Part]) -> list[str]:
-    """Each holds the hour that its part opened, so that a roll made again much later is not a silent edit."""
+def _keys(session: int, parts: list[ReportPart]) -> list[str]:
+    """Each part's outbox key. It holds the hour, so that a roll made again much later is not a silent edit."""
     return [f"report {session} {number} {part.opened:%Y%m%d%H}" for number, part in enumerate(parts)]
 
 
 def _settled(rolls: list[Roll]) -> set[Roll]:
     """What a report depends on. Spending a die is no part of it."""
     return {replace(roll, spent=False) for roll in rolls if not roll.pending}
-
-
-def unused(ctx: Context) -> list[Die]:
-    return [die for roll in ctx.draft.all(Roll) for die in roll.released if not ctx.draft.find(Woven, *die.key)]
-
-
-def _as_given(die: Die) -> tuple[int, int, int]:
-    """Names a die for a button. A gap in its roll's own numbering would show that one was withheld."""
-    return die.roll.session, die.roll.pc, [each.place for each in die.roll.released].index(die.place)
-
-
-def given_die(ledger: Ledger, name: Sequence[int]) -> Die | None:
-    """The die that a button names."""
-    session, pc, place = name
-    roll = ledger.find(Roll, session, pc)
-    return dict(enumerate(roll.released)).get(place) if roll else None
 
 
 def checklist(ctx: Context, session: int, page: int) -> Card:
@@ -130,38 +114,19 @@ def checklist(ctx: Context, session: int, page: int) -> Card:
         weave.button(
             f"{'Untick' if ctx.draft.find(Woven, *die.key) else 'Tick'} {die.face} · "
             f"{shorten(ctx.name(die.roll.pc), 30)} and {shorten(ctx.name(die.result.npc), 30)}",
-            die=_as_given(die),
+            die=given_key(die),
             page=page,
         )
         for die, _ in parts[page].dice
     ]
-    pager = ctx.pager(page, more=page + 1 < len(parts), of=report.call(session=session))
+    pager = ctx.pager(page, more=page + 1 < len(parts), of=REPORT.call(session=session))
     return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *pager)
-
-
-@session_group.command(Access.GM)
-def report(
-    ctx: Context, session: Annotated[int | None, Number("Which session (the latest if left out)", 1, 10**6)] = None
-) -> Card:
-    """Read the 5s and 6s that the players gave you, and tick off those that you have used."""
-    latest = max((roll.session for roll in ctx.draft.all(Roll) if not roll.pending), default=0)
-    if not (session or latest):
-        raise Refusal(
-            f"I hold no settled rolls. Reports reach back {SESSIONS_KEPT} sessions, and older ones are in `/history`."
-        )
-    return checklist(ctx, session or latest, ctx.call.page or 0)
 
 
 @control("relationships.weave", Access.GM)
 def weave(ctx: Context, die: tuple[int, int, int], page: int) -> Card:
-    boon = given_die(ctx.draft, die)
-    if not boon:
-        raise Refusal("That die is no longer in the report.")
-    if ticked := ctx.draft.find(Woven, *boon.key):
-        ctx.draft.drop(ticked)
-    else:
-        ctx.draft.put(Woven(*boon.key))
-    words = f"$pc's {boon.face} with $npc was {'unticked' if ticked else 'woven into the story'}."
+    boon, woven = tick(ctx.draft, die)
+    words = f"$pc's {boon.face} with $npc was {'woven into the story' if woven else 'unticked'}."
     ctx.record(words, pc=ctx.draft.get(Character, boon.roll.pc), npc=boon.result.npc, gm_only=True)
     card = checklist(ctx, boon.roll.session, page)
     card.replaces = True

@@ -11,12 +11,11 @@ from bot.commands.options import Text
 from bot.messages.cards import Button, Card, Colour, Stale, with_buttons
 from bot.messages.text import aside, bold, escape, shorten
 from cogs.relationships.cards import SPARKS, die_line
-from cogs.relationships.choosing import dice_card, roll_stamp
-from cogs.session.lifecycle import stale_session_offer
-from rules.core.refusal import Refusal
+from cogs.relationships.withhold import dice_card, roll_stamp
+from cogs.session.catch_up import stale_session_offer
 from rules.relationships import reserve as rules
 from rules.relationships.reserve import Reserved
-from rules.relationships.rolls import MEANINGS, Die, Roll
+from rules.relationships.rolls import MEANINGS, Die, pending_roll
 from rules.table.cast import Character
 
 reserve = Group("reserve", "The die that you withheld")
@@ -46,7 +45,7 @@ def held_line(ctx: Context, held: Reserved) -> str:
 
 
 def visible(ctx: Context, held: Reserved) -> bool:
-    """A hidden roll's die is known only to its player."""
+    """Whether the reader may know of a die. One from a hidden roll is known only to its player."""
     roll = held.die.roll
     return not roll.hidden or (ctx.actor is not None and roll.player == ctx.user.id and not ctx.call.shared)
 
@@ -54,10 +53,7 @@ def visible(ctx: Context, held: Reserved) -> bool:
 @reserve.command(Access.TABLE)
 def withhold(ctx: Context, character: PlayingIfNamed = None) -> Card:
     """Choose a 5 or 6 to keep from the roll that you have just made."""
-    for roll in reversed(ctx.draft.all(Roll)):
-        if roll.pending and roll.player == ctx.user.id and (not character or roll.pc == character.id):
-            return dice_card(ctx, roll)
-    raise Refusal("You have no roll waiting for a choice. The chance to withhold comes with `/roll-relationships`.")
+    return dice_card(ctx, pending_roll(ctx.draft, ctx.user.id, character))
 
 
 @reserve.command(Access.TABLE)
@@ -109,7 +105,7 @@ def spend(
 
 def _spend(ctx: Context, held: Reserved, aid: str | None) -> Card:
     with with_buttons(*stale_session_offer(ctx)):
-        roll = ctx.draft.put(rules.spent(held, ctx.session))
+        roll = rules.spend(ctx.draft, held)
     pc, face, result = ctx.draft.get(Character, roll.pc), held.die.face, held.die.result
     words = f"$pc spent a withheld {face} with $npc for {MEANINGS[face]}{': $aid' if aid else '.'}"
     ctx.record(words, pc=pc, npc=result.npc, aid=aid or "")
@@ -122,10 +118,8 @@ def _spend(ctx: Context, held: Reserved, aid: str | None) -> Card:
 
 @control("relationships.complication", Access.GM, form="The complication")
 def complicate(ctx: Context, session: int, pc: int, complication: Annotated[str, Text("What the aid costs")]) -> Card:
-    roll = ctx.draft.find(Roll, session, pc)
-    if not roll or not roll.spent or roll.kept is None:
-        raise Refusal("That die is too long ago, or its spending was undone.")
-    who, npc = ctx.draft.get(Character, pc), roll.boons[roll.kept].result.npc
+    npc = rules.spent_die(ctx.draft, session, pc).result.npc
+    who = ctx.draft.get(Character, pc)
     told = ctx.tell("$pc's aid from $npc came with a complication: $what", pc=who, npc=npc, what=complication)
     return Card(lines=[told], colour=Colour.MIXED)
 

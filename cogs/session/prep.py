@@ -1,57 +1,34 @@
 """/session prep: what a GM should have in mind."""
 
-import asyncio
 from collections.abc import Sequence
 
 from bot.cog import mechanics
 from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.messages.cards import Card, Colour
-from bot.messages.failures import report
 from bot.messages.text import shorten
 from cogs.common.ties import Section, sections, strongest_first, tie_line
-from cogs.session.lifecycle import session as session_group
+from cogs.session.group import session
 from data.mentions import mentioned_since
 from rules.core.records import Tie
 from rules.table.cast import Merged, Npc, party
-from rules.table.sessions import Session
 
 QUIET_FOR = 3  # Sessions.
 QUIET_SHOWN = 10
 WAITING = "Your prep for this session is ready, but I can't DM you. Read it with `/session prep`."
 
 
-@session_group.command(Access.GM)
+@session.command(Access.GM)
 async def prep(ctx: Context) -> Card:
     """See what to have in mind for the next session: unused dice, loose ends and ties gone quiet."""
-    return _card(ctx, [*_from_mechanics(ctx, private=True), await _gone_quiet(ctx)])
+    return _card(ctx, await _sections(ctx, private=True))
 
 
-def send(ctx: Context) -> asyncio.Task[None] | None:
-    """Brief the GMs as a session begins.
-
-    An action cannot read the journal once it has changed something, so a task adds the quiet ties afterwards.
-    """
-    parts, session = _from_mechanics(ctx, private=not ctx.campaign.report_channel), ctx.session
-    key = f"prep {ctx.number}"
-
-    def brief(ctx: Context, parts: Sequence[Section]) -> None:
-        if any(lines for _, lines in parts):
-            ctx.brief_gms(_card(ctx, parts), key=key, if_closed=WAITING, read_with=prep)
-
-    async def complete(later: Context) -> None:
-        if later.draft.find(Session) == session:  # Or else the start was never committed.
-            brief(later, [*parts, await _gone_quiet(later)])
-
-    async def afterwards() -> None:
-        try:
-            async with ctx.campaigns.hold(ctx.campaign_id) as held:
-                await ctx.carry_on_unnamed(held, complete)
-        except Exception as error:
-            report(error, prep.name)
-
-    brief(ctx, parts)
-    return asyncio.create_task(afterwards()) if session.last_ended > QUIET_FOR else None
+async def send(ctx: Context) -> None:
+    """Brief the GMs as a session begins, if there is anything to say."""
+    parts = await _sections(ctx, private=not ctx.campaign.report_channel)
+    if any(lines for _, lines in parts):
+        ctx.brief_gms(_card(ctx, parts), key=f"prep {ctx.number}", if_closed=WAITING, read_with=prep)
 
 
 def _card(ctx: Context, parts: Sequence[Section]) -> Card:
@@ -59,8 +36,9 @@ def _card(ctx: Context, parts: Sequence[Section]) -> Card:
     return Card(title, sections(parts) or ["Nothing is waiting for you."], colour=Colour.MIXED)
 
 
-def _from_mechanics(ctx: Context, *, private: bool) -> list[Section]:
-    return [(mechanic.heading, mechanic.prep(ctx, private=private)) for mechanic in mechanics(ctx)]
+async def _sections(ctx: Context, *, private: bool) -> list[Section]:
+    from_mechanics = [(mechanic.heading, mechanic.prep(ctx, private=private)) for mechanic in mechanics(ctx)]
+    return [*from_mechanics, await _gone_quiet(ctx)]
 
 
 async def _gone_quiet(ctx: Context) -> Section:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships.rolls import Die, Roll
+from rules.table.draft import Draft
 from rules.table.sessions import Session, is_absent
 
 SESSIONS_KEPT = 3  # Older rolls live on in the journal alone.
@@ -25,7 +26,7 @@ def last_session(ledger: Ledger, roll: Roll) -> int:
 
 
 def unspent(ledger: Ledger) -> list[Reserved]:
-    """Oldest first, expired ones included."""
+    """The withheld dice that were never spent, oldest first, expired ones included."""
     kept = ((roll, roll.kept) for roll in ledger.all(Roll) if roll.kept is not None and not roll.spent)
     return [Reserved(roll.boons[place], last_session(ledger, roll)) for roll, place in kept]
 
@@ -51,11 +52,19 @@ def is_spendable(held: Reserved, session: Session) -> bool:
     return held.die.roll.session <= session.last_ended
 
 
-def spent(held: Reserved, session: Session) -> Roll:
+def spend(draft: Draft, held: Reserved) -> Roll:
     roll = held.die.roll
-    if not is_spendable(held, session):
+    if not is_spendable(held, draft.get(Session)):
         raise Refusal(f"Your {held.die.face} is for next session. You can spend it once session {roll.session} ends.")
-    return replace(roll, spent=True)
+    return draft.put(replace(roll, spent=True))
+
+
+def spent_die(ledger: Ledger, session: int, pc: int) -> Die:
+    """The die that was withheld from a roll and has been spent."""
+    roll = ledger.find(Roll, session, pc)
+    if not roll or not roll.spent or roll.kept is None:
+        raise Refusal("That die is too long ago, or its spending was undone.")
+    return roll.boons[roll.kept]
 
 
 def is_history(ledger: Ledger, roll: Roll) -> bool:

@@ -21,6 +21,7 @@ from rules.relationships.scores import MAX_RELATIONSHIPS, MAX_SCORE, Relationshi
 from rules.table.campaign import Campaign
 from rules.table.cast import Character, Npc, mention
 from rules.table.creation import Creation
+from rules.table.draft import Draft
 from rules.table.sessions import Session, is_absent, is_early, present
 
 SIDES = 6
@@ -120,7 +121,10 @@ def results_of(ledger: Ledger, relationships: Sequence[Relationship], faces: Fac
 
 
 def awaiting_choice(roll: Roll, withholders: set[str | None], deadline: datetime) -> Roll:
-    """A hidden roll always waits, or its timing would tell the table whether there was anything to keep."""
+    """The roll, made to wait until a deadline if its player has a choice.
+
+    A hidden roll always waits, or its timing would tell the table whether there was anything to keep.
+    """
     if not roll.player:
         return roll
     has_boon = not MEANINGS.keys().isdisjoint(roll.faces)
@@ -138,14 +142,34 @@ def open_withholders(ledger: Ledger, session: int) -> set[str | None]:
     return {roll.player for roll in _withheld_in(ledger, session) if not roll.hidden}
 
 
-def withheld(ledger: Ledger, roll: Roll, place: int, now: datetime) -> Roll:
-    if roll.player and any(each.player == roll.player for each in _withheld_in(ledger, roll.session)):
+def own_roll(ledger: Ledger, player: str, session: int, pc: int) -> Roll:
+    """A roll that only its own player may see or settle."""
+    roll = ledger.find(Roll, session, pc)
+    if not roll:
+        raise Refusal(f"That roll, from session {session}, is over or was undone.")
+    if roll.player != player:
+        raise Refusal(f"Those dice are for {ledger.get(Character, pc).name}'s player alone.")
+    return roll
+
+
+def pending_roll(ledger: Ledger, player: str, pc: Character | None = None) -> Roll:
+    """A player's latest roll that waits for a choice."""
+    for roll in reversed(ledger.all(Roll)):
+        if roll.pending and roll.player == player and (not pc or roll.pc == pc.id):
+            return roll
+    raise Refusal("You have no roll waiting for a choice. The chance to withhold comes with `/roll-relationships`.")
+
+
+def withhold(draft: Draft, roll: Roll, place: int) -> Roll:
+    """Keep one of a roll's 5s and 6s, and give the GM the rest."""
+    if roll.player and any(each.player == roll.player for each in _withheld_in(draft, roll.session)):
         raise Refusal(f"You have already withheld a die from session {roll.session}, and each player keeps only one.")
-    return replace(roll, pending=False, at=now, kept=place)
+    return draft.put(replace(roll, pending=False, at=draft.now, kept=place))
 
 
-def given_up(roll: Roll, now: datetime) -> Roll:
-    return replace(roll, pending=False, at=now)
+def give_all(draft: Draft, roll: Roll) -> Roll:
+    """Give the GM every 5 and 6 of a roll."""
+    return draft.put(replace(roll, pending=False, at=draft.now))
 
 
 def still_to_roll(ledger: Ledger, session: int) -> list[Character]:

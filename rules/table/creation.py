@@ -26,11 +26,11 @@ def creation_opened(ledger: Ledger, pc: int, mechanic: str) -> Creation:
 
 
 def creation_entered(ledger: Ledger, pc: int, mechanic: str) -> Creation:
-    """Put this with each entry: the first one makes the next session end close creation."""
+    """The record to put with each entry. After the first entry, creation closes when the next session ends."""
     return ledger.find(Creation, pc, mechanic) or creation_opened(ledger, pc, mechanic)
 
 
 def creation_finished(ledger: Ledger, pc: int, mechanic: str) -> Creation:
-    """Put this with each roll."""
+    """The record to put with each roll, since a roll ends creation."""
     creation = creation_entered(ledger, pc, mechanic)
     return replace(creation, finished=True) if in_creation(ledger, pc, mechanic) else creation

@@ -37,7 +37,7 @@ class Leap(Value, frozen=True):
 
 
 class Schedule(Record, frozen=True):
-    """The next date is local, so the hour holds when the clocks change."""
+    """When the table plays. The next date is local, so the hour holds when the clocks change."""
 
     next_date: date
     hour: Annotated[time, Meta(tz=False)]
@@ -76,18 +76,18 @@ def following(schedule: Schedule) -> Schedule:
     return replace(schedule, next_date=schedule.next_date + timedelta(weeks=schedule.every))
 
 
-class Slot(NamedTuple):
-    start: datetime
+class ScheduledStart(NamedTuple):
+    at: datetime
     length: timedelta | None
 
 
-def waiting_slot(ledger: Ledger, now: datetime) -> Slot | None:
+def waiting_start(ledger: Ledger, now: datetime) -> ScheduledStart | None:
     """A scheduled session that the running one is holding up, and whose time is not yet over."""
     schedule, session = ledger.find(Schedule), ledger.get(Session)
     if not (schedule and schedule.held_up and session.running and schedule.held_up > session.since):
         return None
     over = schedule.held_up + (schedule.length or timedelta(weeks=schedule.every))
-    return Slot(schedule.held_up, schedule.length) if now < over else None
+    return ScheduledStart(schedule.held_up, schedule.length) if now < over else None
 
 
 def latest(schedule: Schedule, now: datetime) -> Schedule:

@@ -1,4 +1,4 @@
-"""Sessions.
+"""The session count, the closing reminder, and absences.
 
 Whatever lapses with a session is worked out from its number rather than stored,
 so cancelling or reopening one, or marking an absence late, has nothing to put back.
@@ -30,11 +30,16 @@ class Session(Record, frozen=True):
 
     @property
     def last_ended(self) -> int:
-        return self.number - self.running
+        return self.number - 1 if self.running else self.number
 
     @property
     def next_to_end(self) -> int:
         return self.last_ended + 1
+
+    @property
+    def timestamp(self) -> int:
+        """`since` in whole seconds, as a button carries it."""
+        return int(self.since.timestamp())
 
 
 class Reminder(Record, frozen=True):
@@ -59,28 +64,12 @@ def first_session(now: datetime) -> Session:
     return Session(1, now, started=False)
 
 
-def started(session: Session, at: datetime, length: timedelta | None, *, scheduled: bool = False) -> Session:
-    return Session(session.next_to_end, at, until=at + length if length else None, scheduled=scheduled)
-
-
-def ended(session: Session, now: datetime) -> Session:
-    return Session(session.next_to_end, now, running=False)
-
-
-def cancelled(session: Session, now: datetime) -> Session:
-    return Session(session.last_ended, now, running=False) if session.last_ended else first_session(now)
-
-
-def reopened(session: Session, now: datetime) -> Session:
-    return replace(session, number=session.last_ended, since=now, running=True, until=None, scheduled=False)
-
-
 def looks_out_of_date(session: Session, now: datetime) -> bool:
     return now - (session.until or session.since) >= OUT_OF_DATE
 
 
 def is_early(session: Session, now: datetime) -> bool:
-    """In the first half of a running session, or anywhere in one of no set length."""
+    """Whether a session is running, and is in its first half or has no set length."""
     return session.running and (not session.until or now - session.since < session.until - now)
 
 

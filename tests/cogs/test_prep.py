@@ -5,7 +5,7 @@ async def sessions_pass(table, count):
 
 async def test_prep_is_for_gms(table):
     assert "Only a GM" in await table.ana.refused("session prep")
-    assert "Nothing is waiting" in await table.gm.refused("session prep")
+    assert "Nothing is waiting" in await table.gm.views("session prep")
 
 
 async def test_prep_gathers_what_each_mechanic_has_waiting(table):

@@ -29,7 +29,7 @@ async def test_dice_fall_in_the_order_that_relationships_were_added(table):
 
 async def test_asking_again_shows_the_same_dice_privately(table):
     await table.ana.does("roll-relationships", rolled="1 2 3")
-    assert "⚀ 1\u2002⚁ 2" in await table.ana.refused("roll-relationships", rolled="6 6 6")
+    assert "⚀ 1\u2002⚁ 2" in await table.ana.views("roll-relationships", rolled="6 6 6")
 
 
 async def test_typed_dice_are_checked_and_can_be_switched_off(table):

@@ -62,7 +62,7 @@ async def test_a_refused_roll_offers_the_same_cure(table):
     await table.gm.does("session end")
     await table.ana.does("roll-relationships", rolled="2")
     await table.wait(7 * DAY)
-    request = await table.ana.press(await table.ana.refused("roll-relationships"), "Ask the GM")
+    request = await table.ana.press(await table.ana.views("roll-relationships"), "Ask the GM")
     await table.gm.press(request, "We played 2")
     assert "session 2" in await table.ana.does("roll-relationships")
 

@@ -64,7 +64,7 @@ def crowd_card(ctx: Context, title: str, made: Sequence[Roll]) -> Card:
 
 
 def _invitation(roll: Roll) -> str:
-    """Nothing edits the post when the time runs out, so this must still be true afterwards."""
+    """The offer to withhold. Nothing edits the post when the time runs out, so it must still be true then."""
     return f"One 5 or 6 may be withheld for next session. The rest go to the GM.\nDeadline: {moment(roll.at)}"
 
 
@@ -89,20 +89,11 @@ def roll_stamp(roll: Roll) -> int:
     return crc32(bytes(roll.faces)) % 100_000
 
 
-def _own_roll(ctx: Context, session: int, pc: int) -> Roll:
-    roll = ctx.draft.find(Roll, session, pc)
-    if not roll:
-        raise Refusal(f"That roll, from session {session}, is over or was undone.")
-    if roll.player != ctx.user.id:
-        raise Refusal(f"Those dice are for {ctx.name(pc)}'s player alone.")
-    return roll
-
-
 @control("relationships.peek", Access.TABLE)
 def peek(ctx: Context, session: int, pc: int | None = None) -> Card:
-    """With no PC, the presser's roll that waits for a choice, if one does."""
+    """Show the presser their own dice. With no PC named, a roll that waits for a choice comes first."""
     if pc:
-        return dice_card(ctx, _own_roll(ctx, session, pc))
+        return dice_card(ctx, rolls.own_roll(ctx.draft, ctx.user.id, session, pc))
     mine = [roll for roll in ctx.draft.all(Roll) if (roll.session, roll.player) == (session, ctx.user.id)]
     if not mine:
         raise Refusal(f"I hold no roll of yours for session {session}.")
@@ -115,7 +106,7 @@ def peek(ctx: Context, session: int, pc: int | None = None) -> Card:
 
 @control("relationships.choose", Access.TABLE)
 def choose(ctx: Context, session: int, pc: int, stamp: int, keep: int | None = None) -> Card:
-    roll = _own_roll(ctx, session, pc)
+    roll = rolls.own_roll(ctx.draft, ctx.user.id, session, pc)
     if stamp != roll_stamp(roll) or (keep is not None and not 0 <= keep < len(roll.boons)):
         raise Stale("That roll was undone. This is the new one.", dice_card(ctx, roll))
     settled = _settled_card(ctx, roll)
@@ -124,10 +115,10 @@ def choose(ctx: Context, session: int, pc: int, stamp: int, keep: int | None = N
         return Card(lines=[f"Session {session}'s roll is settled: {outcome}."], colour=Colour.QUIET, leaves=settled)
     ctx.personal = roll.hidden
     if keep is None:
-        _settle(ctx, rolls.given_up(roll, ctx.now), "$pc gave every die to the GM.")
+        _record_choice(ctx, rolls.give_all(ctx.draft, roll), "$pc gave every die to the GM.")
         return Card(lines=["Done. The GM gets any 5s and 6s."], private=True, leaves=settled)
     die = roll.boons[keep]
-    _settle(ctx, rolls.withheld(ctx.draft, roll, keep, ctx.now), f"$pc withheld a {die.face}.")
+    _record_choice(ctx, rolls.withhold(ctx.draft, roll, keep), f"$pc withheld a {die.face}.")
     lines = [
         f"{die_line(ctx, die)}: {MEANINGS[die.face]}.",
         f"Call on it with `/reserve spend` in session {reserve.last_session(ctx.draft, roll)}. After that it is gone.",
@@ -137,11 +128,10 @@ def choose(ctx: Context, session: int, pc: int, stamp: int, keep: int | None = N
 
 @timer(Roll)
 def lapse(ctx: Context, roll: Roll) -> None:
-    _settle(ctx, rolls.given_up(roll, ctx.now), "$pc's time to choose ran out, and every die went to the GM.")
+    _record_choice(ctx, rolls.give_all(ctx.draft, roll), "$pc's time to choose ran out, and every die went to the GM.")
 
 
-def _settle(ctx: Context, roll: Roll, words: str) -> None:
-    ctx.draft.put(roll)
+def _record_choice(ctx: Context, roll: Roll, words: str) -> None:
     pc = ctx.draft.get(Character, roll.pc)
     if roll.hidden:
         ctx.record("$pc's secret roll was settled.", pc=pc)

@@ -1,7 +1,5 @@
 """/roll-relationships"""
 
-from collections.abc import Sequence
-from datetime import timedelta
 from typing import Annotated
 
 from bot.commands.access import Access
@@ -9,20 +7,16 @@ from bot.commands.action import command, control
 from bot.commands.context import Context
 from bot.commands.lookup import PlayingIfNamed, acting
 from bot.commands.options import Flag, Number, Rolled
-from bot.messages.cards import Card, RefusalWithButtons
+from bot.messages.cards import Card, RefusalWithButtons, with_buttons
 from bot.messages.text import names
 from bot.runner.replies import by_gm
-from cogs.relationships import scores
-from cogs.relationships.choosing import crowd_card, dice_card, sealed_card
-from cogs.session.lifecycle import stale_session_offer
-from rules.core.dice import Throw, thrown, typed_in
+from cogs.relationships import relationship
+from cogs.relationships.withhold import crowd_card, dice_card, sealed_card
+from cogs.session.catch_up import stale_session_offer
 from rules.core.refusal import Refusal
-from rules.relationships import MECHANIC, rolls
-from rules.relationships.rolls import SIDES, Result, Roll
-from rules.relationships.scores import UnplacedPoints, points_left, relationships_of
-from rules.table.campaign import Secrecy
+from rules.relationships import rolls, session_roll
+from rules.relationships.rolls import Roll
 from rules.table.cast import Character, Npc, characters_of
-from rules.table.creation import creation_finished, in_creation
 
 MOST_POSTS = 8  # More would flood the channel, and trickle in while their players' time to choose ran.
 
@@ -36,7 +30,8 @@ def roll_relationships(
     character: PlayingIfNamed = None,
 ) -> Card:
     """Roll your relationship dice for this session."""
-    number = _open_for_rolls(ctx, session or ctx.session.number)
+    number = session or ctx.session.number
+    session_roll.check_open(ctx.draft, number)
     if everyone:
         if not ctx.is_gm:
             raise Refusal("Only a GM can roll for everyone.")
@@ -58,14 +53,12 @@ def roll_relationships(
 @control("relationships.roll", Access.TABLE)
 def roll_mine(ctx: Context, session: int) -> Card:
     """The reminder's button, which rolls each of the presser's PCs in turn."""
-    _open_for_rolls(ctx, session)
+    session_roll.check_open(ctx.draft, session)
     mine = characters_of(ctx.draft, ctx.user.id)
     if ctx.is_gm and not mine:
         everyone = roll_relationships.button("Roll for everyone", everyone=True, session=session).once()
         raise RefusalWithButtons("That button is the players'. You can roll for all who have not.", everyone)
-    active = acting(ctx)
-    waiting = [pc for pc in (active, *mine) if relationships_of(ctx.draft, pc.id)]
-    pc = next((pc for pc in waiting if not ctx.draft.find(Roll, session, pc.id)), active)
+    pc = session_roll.next_to_roll(ctx.draft, [acting(ctx), *mine], session)
     return _roll_for(ctx, pc, session, None)
 
 
@@ -76,12 +69,6 @@ def call_stragglers(ctx: Context) -> None:
         ctx.post(Card(lines=lines, controls=[roll_mine.button(f"Roll for session {last}", session=last)]))
 
 
-def _open_for_rolls(ctx: Context, session: int) -> int:
-    if session not in (ctx.session.number, ctx.session.last_ended):
-        raise Refusal(f"Session {session} is not open for rolls. This is session {ctx.session.number}.")
-    return session
-
-
 def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> Card:
     if earlier := ctx.draft.find(Roll, session, pc.id):
         card = (
@@ -90,13 +77,10 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
         card.lines = [f"Each character rolls once a session, and session {session}'s roll stands.", *card.lines]
         card.controls = [*card.controls, *stale_session_offer(ctx)]
         return card
-    if not relationships_of(ctx.draft, pc.id):
-        raise RefusalWithButtons(
-            f"{pc.name} has no relationships to roll yet.", scores.add.button("Add a relationship", character=pc.id)
-        )
-    if session < ctx.session.number and not (ctx.is_gm or rolls.was_in_play(ctx.draft, pc, session)):
-        raise Refusal(f"{pc.name} had no relationships in session {session}, so only a GM can roll for it.")
-    [roll] = _roll(ctx, [pc], session, rolled)
+    try:
+        roll = _record(ctx, session_roll.roll_for(ctx.draft, pc, session, rolled, by_gm=ctx.is_gm))
+    except session_roll.NoRelationships as refusal:
+        raise RefusalWithButtons(str(refusal), relationship.add.button("Add a relationship", character=pc.id)) from None
     if roll.hidden and roll.player == ctx.user.id:
         sealed = sealed_card(ctx, roll)
         sealed.footer = "Dice typed in" if rolled else ""
@@ -108,10 +92,8 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
 
 
 def _roll_for_all(ctx: Context, session: int) -> Card:
-    waiting = rolls.still_to_roll(ctx.draft, session)
-    if not waiting:
-        raise RefusalWithButtons(f"Nobody present has a roll left for session {session}.", *stale_session_offer(ctx))
-    made = _roll(ctx, waiting, session)
+    with with_buttons(*stale_session_offer(ctx)):
+        made = [_record(ctx, each) for each in session_roll.roll_for_everyone(ctx.draft, session)]
     title = f"Session {session}: everyone rolls"
     if len(made) > MOST_POSTS:
         card = crowd_card(ctx, title, made)
@@ -121,7 +103,7 @@ def _roll_for_all(ctx: Context, session: int) -> Card:
         card = _public_card(ctx, roll)
         card.footer = by_gm(ctx, ctx.name(roll.pc))
         ctx.post(card)
-    return Card(title, [f"Rolling for {names(pc.name for pc in waiting)}."])
+    return Card(title, [f"Rolling for {names(ctx.name(roll.pc) for roll in made)}."])
 
 
 def _public_card(ctx: Context, roll: Roll) -> Card:
@@ -136,39 +118,14 @@ def _choosers(ctx: Context, made: list[Roll]) -> list[str]:
     return [player for player in players if player and player != ctx.user.id]
 
 
-def _roll(ctx: Context, pcs: Sequence[Character], session: int, rolled: str | None = None) -> list[Roll]:
-    withholders = rolls.open_withholders(ctx.draft, session)
-    secret = ctx.campaign.dice is Secrecy.HIDDEN
-    deadline = ctx.now + timedelta(minutes=ctx.campaign.withhold_minutes)
-    made = []
-    for pc in pcs:
-        hidden = secret and bool(pc.player)
-        if hidden:
-            how = ", with dice typed in" if rolled else ""
-            ctx.record(f"$pc rolled relationships in secret for session {session}{how}.", pc=pc)
-        results = _results(ctx, pc, session, rolled, only_for=pc.player if hidden else None)
-        roll = Roll(session, pc.id, pc.player, results, ctx.now, hidden=hidden)
-        made.append(ctx.draft.put(rolls.awaiting_choice(roll, withholders, deadline)))
-        if in_creation(ctx.draft, pc.id, MECHANIC):
-            _finish_creation(ctx, pc)
-    return made
-
-
-def _finish_creation(ctx: Context, pc: Character) -> None:
-    """Starting points that are left stay for as long as creation would have lasted."""
-    creation = ctx.draft.put(creation_finished(ctx.draft, pc.id, MECHANIC))
-    if left := points_left(relationships_of(ctx.draft, pc.id)):
-        ctx.draft.put(UnplacedPoints(pc.id, left, creation.ends_with))
-
-
-def _results(ctx: Context, pc: Character, session: int, rolled: str | None, only_for: str | None) -> tuple[Result, ...]:
-    """Each relationship's dice, with a line of history for each."""
-    relationships = relationships_of(ctx.draft, pc.id)
-    count = sum([each.score for each in relationships])
-    throw = typed_in(rolled, count, SIDES) if rolled else thrown(ctx.draft.chance, count, SIDES)
-    results = rolls.results_of(ctx.draft, relationships, throw.faces)
-    for result in results:
-        ctx.draft.note_throw(Throw(SIDES, result.faces, throw.typed))
-        words = f"$pc rolled the {result.type} relationship with $npc for session {session}."
-        ctx.record(words, pc=pc, npc=ctx.draft.get(Npc, result.npc.id), only_for=only_for, routine=True)
-    return results
+def _record(ctx: Context, new: session_roll.NewRoll) -> Roll:
+    """Put a roll in the history, with a line for each relationship's dice."""
+    roll, throws = new
+    pc, only_for = ctx.draft.get(Character, roll.pc), roll.player if roll.hidden else None
+    if roll.hidden:
+        how = ", with dice typed in" if throws[0].typed else ""
+        ctx.record(f"$pc rolled relationships in secret for session {roll.session}{how}.", pc=pc, throws=[])
+    for result, throw in zip(roll.results, throws, strict=True):
+        words = f"$pc rolled the {result.type} relationship with $npc for session {roll.session}."
+        ctx.record(words, pc=pc, npc=ctx.draft.get(Npc, result.npc.id), only_for=only_for, routine=True, throws=[throw])
+    return roll

@@ -1,0 +1,58 @@
+"""The 5s and 6s that the GM was given, and which of them have been woven into the story."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+from rules.relationships.reserve import SESSIONS_KEPT, is_history
+from rules.relationships.rolls import Die, Roll, Woven
+from rules.table.draft import Draft
+
+
+class Ticked(NamedTuple):
+    die: Die
+    woven: bool
+
+
+def unused(ledger: Ledger) -> list[Die]:
+    return [die for roll in ledger.all(Roll) for die in roll.released if not ledger.find(Woven, *die.key)]
+
+
+def latest_session(ledger: Ledger) -> int:
+    """The last session that has a settled roll."""
+    if settled := [roll.session for roll in ledger.all(Roll) if not roll.pending]:
+        return max(settled)
+    raise Refusal(
+        f"I hold no settled rolls. Reports reach back {SESSIONS_KEPT} sessions, and older ones are in `/history`."
+    )
+
+
+def given_key(die: Die) -> tuple[int, int, int]:
+    """A die's key as the GM may see it. A gap in its roll's own numbering would show that one was withheld."""
+    return die.roll.session, die.roll.pc, [each.place for each in die.roll.released].index(die.place)
+
+
+def given_die(ledger: Ledger, key: Sequence[int]) -> Die | None:
+    """The die that a `given_key` names."""
+    session, pc, place = key
+    roll = ledger.find(Roll, session, pc)
+    return dict(enumerate(roll.released)).get(place) if roll else None
+
+
+def tick(draft: Draft, key: Sequence[int]) -> Ticked:
+    """Tick a die off as woven in, or untick it."""
+    die = given_die(draft, key)
+    if not die:
+        raise Refusal("That die is no longer in the report.")
+    if woven := draft.find(Woven, *die.key):
+        draft.drop(woven)
+    else:
+        draft.put(Woven(*die.key))
+    return Ticked(die, not woven)
+
+
+def drop_old_rolls(draft: Draft) -> None:
+    """Drop the rolls that can no longer matter, and their ticks. The journal keeps them."""
+    draft.drop(*[roll for roll in draft.all(Roll) if is_history(draft, roll)])
+    draft.drop(*[woven for woven in draft.all(Woven) if not draft.find(Roll, woven.session, woven.pc)])
