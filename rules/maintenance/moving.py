@@ -35,6 +35,8 @@ def import_(draft: Draft, records: Iterable[Record], *, guild: str, home: str, l
 def _wake(draft: Draft, home: str) -> None:
     for record in list(draft):
         woken = record.woken(home, draft.now)
+        if woken and woken.due and woken.due <= draft.now:  # Nobody could make a choice while the campaign was away.
+            woken = woken.given_time_again(draft, draft.now)
         if woken is not record:
             draft.stage(type(record), record.key, woken)
 

@@ -122,3 +122,15 @@ async def test_the_gm_is_warned_before_deleting_what_no_export_could_bring_back(
     monkeypatch.setattr(exports, limit, 3)
     assert "An export could not bring it back, because it has more than" in await table.gm.refused("campaign delete")
     assert "too large to import again" in await table.gm("campaign export")
+
+
+async def test_a_choice_that_ran_out_in_the_archive_is_given_its_time_again(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    roll = await table.ana.does("roll-relationships", rolled="6")
+    archived = await table.gm.does("campaign archive")
+    await table.wait(DAY)
+    await table.gm.press(archived, "Restore it")
+    await table.wait(9 * 60)
+    await table.ana.press(roll, "Withhold")
+    await table.next_session()
+    assert "Duke" in await table.ana.does("reserve spend")

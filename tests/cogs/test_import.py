@@ -120,6 +120,8 @@ async def test_overdue_timers_ping_and_dm_nobody_but_the_caller(table):
     dms = [len(user.inbox) for user in others]
     elsewhere(table)
     await imported(table.cy, content)
+    await table.wait(9 * 60)
+    assert "Duke" not in table.cy.inbox  # Bo has the whole time to withhold again.
     await table.wait(60)
     assert [message.content for message in table.posts.messages] == [""]
     assert [len(user.inbox) for user in others] == dms
