@@ -13,7 +13,7 @@ from bot.commands.context import Context
 from bot.delivery.alarm import RETRY, Alarm
 from bot.messages.failures import report
 from bot.messages.wire import NetworkError
-from data import departures, erasing
+from data import clock, departures, erasing
 from data.database import StorageError
 from data.scrubbing import scrub, scrub_at_start
 from rules.table.campaign import KEPT_UNUSED
@@ -83,6 +83,13 @@ class Retention:
         await departures.cancel(self._bot.database, guild)
 
     async def _tidy(self, now: datetime) -> datetime:
+        believed = await clock.is_believed(self._bot.database, now, asked_every=TIDY_EVERY)
+        due = await self._delete_expired(now) if believed else now + clock.DOUBTED_FOR
+        await erasing.sweep(self._bot.campaigns)
+        return due if await scrub(self._bot.campaigns) else now + RETRY
+
+    async def _delete_expired(self, now: datetime) -> datetime:
+        """Returns when to look again."""
         dues = [now + TIDY_EVERY]
         for guild, since in await departures.oldest_first(self._bot.database):
             if since + KEPT_UNUSED > now:
@@ -90,8 +97,7 @@ class Retention:
             elif not await self._settle(guild, now):
                 dues.append(now + ASK_AGAIN)
         await erasing.prune(self._bot.database, now - MESSAGES_KEPT)
-        await erasing.sweep(self._bot.campaigns)
-        return min(dues) if await scrub(self._bot.campaigns) else now + RETRY
+        return min(dues)
 
     async def _settle(self, guild: str, now: datetime) -> bool:
         """Delete a server's campaigns, once Discord has said afresh that the bot is not there."""

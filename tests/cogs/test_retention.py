@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+import discord
 import pytest
 from simcord.backend.serializers import guild_create_payload, user_payload
 
@@ -24,7 +27,7 @@ class Server:
 
     async def reconnect(self, *, listed):
         """A new gateway session. Discord lists a server that is having an outage, and then says no more of it."""
-        guilds = [{"id": str(self.id), "unavailable": True}] * listed
+        guilds = [{"id": str(self.id), "unavailable": True}] if listed else []
         self.backend.emit("READY", {"user": user_payload(self.backend.bot_user), "guilds": guilds, "shard": [0, 1]})
         await self.table.env.settle()
 
@@ -134,3 +137,36 @@ async def test_use_of_a_server_without_the_bot_starts_the_thirty_days_again(tabl
     assert await home.has_campaign()
     await table.wait(DAY + HOUR)
     assert not await home.has_campaign()
+
+
+def leap_a_year(patch):
+    true_time = discord.utils.utcnow
+    patch.setattr(discord.utils, "utcnow", lambda: true_time() + timedelta(days=365))
+
+
+async def test_a_clock_that_is_briefly_a_year_ahead_deletes_nothing(table, home, monkeypatch):
+    await table.bo.does("contact add", npc="Margaret")
+    await table.ana.does("contact add", npc="Margret", note="a long note " * 10)
+    await home.remove_bot()
+    before = await rows(table)
+    assert before["long_call"]
+    for _ in range(2):  # The first leap does not vouch for a later one.
+        with monkeypatch.context() as patch:
+            leap_a_year(patch)
+            await home.emit("GUILD_DELETE")
+            await table.restart()
+            await table.wait(2 * HOUR)
+        await table.wait(2 * DAY)
+        after = await rows(table)
+        assert (after["campaign"], after["long_call"]) == (1, before["long_call"])
+
+
+async def test_a_leap_in_the_clock_is_believed_when_the_next_day_agrees(table, home, monkeypatch):
+    await home.remove_bot()
+    with monkeypatch.context() as patch:
+        leap_a_year(patch)
+        await table.restart()
+        await table.wait(DAY - HOUR)
+        assert await home.has_campaign()
+        await table.wait(2 * HOUR)
+        assert not await home.has_campaign()
