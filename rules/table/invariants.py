@@ -37,9 +37,12 @@ def _excess(ledger: Ledger, kind: type[Record]) -> Iterator[str]:
         return
     most, plural, per_pc, _ = kind.limit
     records = ledger.all(kind)
-    if per_pc and max(Counter(map(attrgetter("pc"), records)).values(), default=0) > most:
-        yield f"a character has more than {most:,} {plural}"
-    elif not per_pc and len(records) > most:
+    if per_pc:
+        for pc, held in Counter(map(attrgetter("pc"), records)).items():
+            if held > most:
+                owner = ledger.find(Character, pc)
+                yield f"{owner.name if owner else 'a character'} has more than {most:,} {plural}"
+    elif len(records) > most:
         yield f"a campaign holds up to {most:,} {plural}"
 
 

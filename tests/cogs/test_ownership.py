@@ -98,3 +98,12 @@ async def test_an_edited_export_cannot_pass_a_stated_limit(table, kind, most):
     elsewhere(table)
     assert f" {most} " in await imported(table.gm, export)
     table.channel = home
+
+
+async def test_an_import_names_the_character_who_is_over_a_limit(table):
+    await table.cy.does("motivation add", name="Home", kind="minor")
+    export = json.loads(await exported(table))
+    model = next(record for record in export["records"] if record["record"] == "Motivation")
+    export["records"] += [model | {"id": number} for number in range(1, 26)]
+    refusal = await imported(table.gm, export, where=table.guild.create_text_channel("copy"))
+    assert "Cyrus has more than 25 " in refusal
