@@ -11,7 +11,7 @@ from tests.support.keeping import download, elsewhere, exported, imported, lengt
 async def test_an_export_is_private_versioned_json_with_discords_ids_as_text(table):
     await play(table)
     posts = len(table.posts)
-    reply = await table.gm.refused("campaign export")
+    reply = await table.gm.views("campaign export")
     export = json.loads(await download(reply))
     assert reply.messages[0].attachments[0].filename.startswith("harbour-lights-20")
     assert (export["format"], export["version"]) == ("bondkeeper campaign", 1)
