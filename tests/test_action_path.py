@@ -24,7 +24,7 @@ def explode(*_):
 
 async def test_a_fault_is_answered_privately_with_a_reference_and_changes_nothing(table, faults_logged, monkeypatch):
     monkeypatch.setattr(chain, "gauges", explode)
-    reply = await table.ana.refused("chain forge", target="Bo")
+    reply = await table.ana.meets_fault("chain forge", target="Bo")
     logged = faults_logged.pop()
     assert re.search(r"fault (\w+)", reply.text)[1] in logged
     assert "RuntimeError" in logged

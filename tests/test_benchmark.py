@@ -3,35 +3,37 @@
 import pytest
 
 from tests.bench import scale
+from tests.bench.actions import Refused, measure, play, report
 from tests.bench.cast import SMALL, Size
 from tests.bench.compare import measure as measure_load
 from tests.bench.figures import percentile
 from tests.bench.generating import generated
-from tests.bench.play import Refused
-from tests.bench.width import measure
+from tests.guards.scenes import COMMANDS, SCENES, ana
 from tests.loopback.table import BONDKEEPER, query
+from tests.support.actions import ACTIONS
 
 
-async def test_every_command_button_form_and_autocomplete_is_timed():
-    [timings] = await measure([SMALL], seed=1, rounds=1, jobs=1)
-    assert timings.untimed(rounds=1, jobs=1) == [], "give each of these a line in a scene in tests/bench"
-    assert timings.untimed(rounds=2, jobs=2)
+async def test_every_action_is_timed_and_the_deferred_ones_apart(capsys):
+    timings = await measure(SMALL, seed=1, samples=1, jobs=1)
+    assert {SCENES[key.row].action for key in (*timings.samples, *timings.job_samples)} == set(ACTIONS)
+    assert {"map", "campaign export", "forget-me"} <= {SCENES[key.row].action for key in timings.job_samples}
+    assert {"command", "button", "form", "autocomplete of npc"} <= {key.way for key in timings.samples}
+    report(timings, timings)
+    assert "times /chain heat" in capsys.readouterr().out
 
 
 async def test_a_generated_campaign_has_the_size_asked_for_and_a_refusal_is_not_timed():
-    async with generated(Size("odd", pcs=6, npcs=20, sessions=9, entries=1500), seed=2) as play:
-        database = play.stage.database
+    async with generated(Size("odd", pcs=6, npcs=20, sessions=9, entries=1500), seed=2) as campaign:
+        database = campaign.discord.database
         counts = dict(query(database, "SELECT type, count(*) FROM record GROUP BY type"))
-        assert (counts["Character"], counts["Npc"]) == (6, 20)
+        assert (counts["Character"], counts["Npc"]) == (8, 20)
         assert min(counts[kind] for kind in ("Relationship", "Favor", "Chain", "Bond", "Motivation")) >= 6
         journal = "SELECT count(*), count(DISTINCT json_extract(body, '$.session')) FROM journal"
         assert query(database, journal) == [(1500, 9)]
 
-        await play.stage.afresh()
-        samples = play.record()
+        await campaign.discord.start()
         with pytest.raises(Refused, match="Only a GM"):
-            await play.me("session end")
-        assert not samples
+            await play(campaign.stage, COMMANDS["session end"]._replace(steps=(ana("session end"),)))
 
 
 async def test_the_comparisons_load_runs_on_the_bot():

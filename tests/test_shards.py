@@ -102,5 +102,6 @@ async def test_a_server_that_removed_the_bot_while_it_was_down_loses_its_data_on
     first, second, last = tables
     del last.env.backend.guilds[last.guild.id]
     await first.restart()
-    await first.wait(31 * DAY)
+    for _ in range(31):  # simcord gives each wait only a few real seconds.
+        await first.wait(DAY)
     assert await servers_with_campaigns(first) == {first.guild.id, second.guild.id}

@@ -14,14 +14,14 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
+from tests.bench.actions import measure, report
+from tests.bench.cast import LARGE, SMALL
 from tests.bench.compare import compare, stock_python
 from tests.bench.scale import scale
-from tests.bench.width import growth, width
 
 PARTS = {
     "compare": "throughput and memory beside a plain bot",
-    "width": "every action, on a small campaign and a large one",
-    "growth": "every action, on the large campaign and one ten times its size",
+    "actions": "every action, on a small campaign and a large one",
     "scale": "10,000 campaigns, and a soak",
 }
 
@@ -42,13 +42,13 @@ def arguments():
         ("tables", 64, "compare: tables at once"),
         ("rounds", 3, "compare: runs of each bot"),
         ("seconds", 1.5, "compare: length of each load"),
-        ("samples", 200, "width: successes of each action, of which p99 leaves out the slowest one in a hundred"),
-        ("growth-samples", 10, "growth: successes of each action"),
-        ("jobs", 3, "width and growth: runs of the map, export, import, delete and /forget-me"),
+        ("samples", 5, "actions: timed plays of each row"),
+        ("jobs", 3, "actions: runs of each deferred job"),
+        ("times", 1, "actions: make the large campaign this many times as large"),
         ("campaigns", 10_000, "scale: campaigns, of which a tenth are active"),
         ("rate", 500, "scale: commands a second"),
-        ("load", 30.0, "scale: seconds of load"),
-        ("soak", 600.0, "scale: seconds of soak, or 0 for none"),
+        ("load", 10.0, "scale: seconds of load"),
+        ("soak", 60.0, "scale: seconds of soak, or 0 for none"),
     ):
         parser.add_argument(f"--{name}", type=type(default), default=default, metavar="N", help=f"{what} ({default})")
     given = parser.parse_args()
@@ -72,10 +72,9 @@ def main():
             asyncio.run(compare(stock.absolute(), given.tables, given.rounds, given.seconds))
         gc.collect()
         gc.freeze()  # Or each later collection would walk all the traffic that it left behind.
-    if "width" in parts:
-        asyncio.run(width(given.seed, given.samples, given.jobs))
-    if "growth" in parts:
-        asyncio.run(growth(given.seed, given.growth_samples, given.jobs))
+    if "actions" in parts:
+        sizes = (SMALL, LARGE.times(given.times))
+        report(*(asyncio.run(measure(size, given.seed, given.samples, given.jobs)) for size in sizes))
     if "scale" in parts:
         asyncio.run(scale(given.seed, given.campaigns, given.rate, given.load, given.soak))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.loopback import User
 
-SYLLABLES = ("an", "bel", "cor", "da", "é", "fen", "gul", "hal", "is", "jo", "ka", "lor", "mi", "nø", "osk", "ra", "ty")
+SYLLABLES = ("an", "bel", "cor", "da", "é", "fen", "gul", "hal", "is", "jo", "ka", "lor", "mi", "nø", "sul", "ra", "ty")
 # A GM who types a new name close to a hidden one is asked about it, so these are never close.
 HIDDEN_SYLLABLES = ("qu", "vex", "wy", "zup", "xu", "pw", "zz", "vu")
 DEEDS = ("saved", "betrayed", "followed", "owes", "lied to", "sheltered", "robbed", "forgave")
@@ -15,15 +15,17 @@ PLACES = ("the drowned bell", "the night market", "the lighthouse", "the salt ro
 
 class Size(NamedTuple):
     name: str
-    pcs: int
+    pcs: int  # Besides Ana and Bo, who have no ties until a row of the access table makes some.
     npcs: int
     sessions: int
     entries: int
 
+    def times(self, factor):
+        return Size(self.name, *(factor * count for count in self[1:]))
+
 
 SMALL = Size("small", 5, 15, 5, 500)
 LARGE = Size("large", 40, 300, 200, 50_000)
-TENFOLD = Size("tenfold", *(10 * count for count in LARGE[1:]))
 
 
 @dataclass
@@ -33,7 +35,6 @@ class Pc:
     relationships: list[str]
     contacts: list[str]
     bonds: list[str]
-    stranger: str  # An NPC with no tie to them.
 
 
 class Cast:
@@ -41,14 +42,13 @@ class Cast:
         self.chance = Random(seed)
         self._names = set()
         self._phrases = 0
-        self.gm = discord.user("gm")
         self.hidden = [self.name(HIDDEN_SYLLABLES) for _ in range(size.npcs // 10)]
         self.npcs = [self.name() for _ in range(size.npcs - len(self.hidden))]
         self.pcs = []
         for number in range(size.pcs):
-            known = self.chance.sample(self.npcs, 9)
+            known = self.chance.sample(self.npcs, 8)
             user = discord.user(f"player {number}")
-            self.pcs.append(Pc(self.name(), user, known[:3], known[3:6], known[6:8], known[8]))
+            self.pcs.append(Pc(self.name(), user, known[:3], known[3:6], known[6:]))
 
     def after(self, pc, places=1):
         return self.pcs[(self.pcs.index(pc) + places) % len(self.pcs)]

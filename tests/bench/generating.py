@@ -6,6 +6,7 @@ journal entries over again, renumbered, because to play them all would take many
 
 import asyncio
 from contextlib import asynccontextmanager
+from functools import partial
 from itertools import cycle
 
 from msgspec.structs import replace
@@ -20,9 +21,11 @@ from data.database import open_database
 from rules.core.ledger import Change
 from rules.favors.favors import MAX_FAVORS
 from rules.table.sessions import Session
-from tests.bench.play import Play
-from tests.bench.stage import Stage
+from tests.bench.cast import Cast
+from tests.bench.process import TimedDiscord
+from tests.guards.stage import Stage, controls_on
 from tests.loopback.table import query
+from tests.support.answers import is_failure
 
 SKILLS = ("Charm", "Sway", "Consort", "Gambling")
 VENUE = "The Gull"
@@ -30,34 +33,49 @@ MINOR, MAJOR = "Keep the light burning", "Bring my sister home"
 SCORE = 12
 
 
+class Generated:
+    """A campaign on a stage, with more players than the stage's own."""
+
+    def __init__(self, discord, size, seed):
+        self.discord, self.size = discord, size
+        self.stage, self.cast = Stage(discord), Cast(discord, size, seed)
+        self.id = None
+
+    async def does(self, user, command, /, **options):
+        reply = await self.discord.slash(user, self.stage.channel, command, **options)
+        assert not is_failure(reply), f"/{command}: {reply.text}"
+        return reply
+
+    async def gm(self, command, /, **options):
+        return await self.does(self.stage.gm, command, **options)
+
+
 @asynccontextmanager
 async def generated(size, seed):
-    """A table whose bot is stopped, with the campaign kept for `Stage.afresh`."""
-    async with Stage() as stage:
-        play = Play(stage, size, seed)
-        await stage.start()
-        await _found(play)
-        for pc in play.cast.pcs:
-            play.turn_to(pc)
-            await _create(play)
-        [(created,)] = query(stage.database, "SELECT max(number) FROM journal")
-        await _play_a_session(play)
-        await stage.stop()
-        await _lengthen(play, created + 1)
-        await stage.start()
-        await play.next_session()
-        await _play_a_session(play)
-        await stage.stop()
-        query(stage.database, "DELETE FROM outbox")  # Discord's pace has held back what would have gone long ago.
-        await stage.keep()
-        assert (await asyncio.to_thread(examine, stage.database)).faults == []
-        yield play
-        stage.check()
+    """A campaign between two sessions. Its bot is stopped, and its database is kept for `restore`."""
+    async with TimedDiscord() as discord:
+        campaign = Generated(discord, size, seed)
+        await discord.start()
+        await _found(campaign)
+        for pc in campaign.cast.pcs:
+            await _create(campaign, pc)
+        [(campaign.id, created)] = query(discord.database, "SELECT campaign, max(number) FROM journal")
+        await _play_a_session(campaign, 1)
+        await discord.stop()
+        await _lengthen(campaign, created + 1)
+        await discord.start()
+        await _play_a_session(campaign, size.sessions)
+        await discord.stop()
+        query(discord.database, "DELETE FROM outbox")  # Discord's pace has held back what would have gone long ago.
+        await discord.keep()
+        assert (await asyncio.to_thread(examine, discord.database)).faults == []
+        yield campaign
+        discord.check()
 
 
-async def _found(play):
-    cast, gm = play.cast, play.gm
-    play.campaign = (await gm("campaign create", name="Harbour Lights")).id
+async def _found(campaign):
+    cast, gm = campaign.cast, campaign.gm
+    await campaign.stage.seat()
     for pc in cast.pcs:
         await gm("character create", name=pc.name, player=pc.user)
     for name in cast.hidden:
@@ -66,12 +84,11 @@ async def _found(play):
         await gm("npc add", name=name, kind="person" if number % 5 else "faction", note=cast.phrase())
         if number % 2:
             await gm("standing set", npc=name, level=cast.chance.randint(-3, 3))
-    await play.start_session()
 
 
-async def _create(play):
+async def _create(campaign, pc):
     """Each PC has as much as any other, in a campaign of any size."""
-    cast, pc, me = play.cast, play.pc, play.me
+    cast, me = campaign.cast, partial(campaign.does, pc.user)
     for npc, kind in zip(pc.relationships, ("positive", "negative", "complicated"), strict=True):
         await me("relationship add", npc=npc, type=kind, note=cast.phrase())
     for npc, role in zip(pc.contacts, ("friend", "rival", "neutral"), strict=True):
@@ -80,53 +97,49 @@ async def _create(play):
         await me("chain forge", target=cast.after(pc, places).name, heat=cast.chance.randint(0, 3), note=cast.phrase())
     for meter in ("Isolation", "Violence", "Self"):
         await me("meter set", meter=meter, hardened=3)
-    for slot, target in zip(("Favourite", "Guru", "Mentor"), (*pc.bonds, play.mate.name), strict=True):
+    for slot, target in zip(("Favourite", "Guru", "Mentor"), (*pc.bonds, cast.after(pc).name), strict=True):
         await me("bond declare", slot=slot, target=target, description=cast.phrase())
     await me("motivation add", name=MINOR, kind="minor")
     await me("motivation add", name=MAJOR, kind="major")
     await me("strain score", value=SCORE, level=3)
     for feat in ("Desperate Dedication", "Motivated Momentum"):
         await me("reliance feat", name=feat)
-    await play.gm("strain sever", character=pc.name, kind="minor", rolled=cast.chance.randint(1, 20))
-    if (number := cast.pcs.index(pc)) < MAX_FAVORS // 3:
-        dice = {"rolled": "6"} if number % 4 else {"rolled": "1", "complication": 6}
-        await me("carouse", description=cast.phrase(), skill=cast.chance.choice(SKILLS), venue=VENUE, **dice)
+    await campaign.gm("strain sever", character=pc.name, kind="minor", rolled=cast.chance.randint(1, 20))
+    if cast.pcs.index(pc) < MAX_FAVORS // 3:
+        await me("carouse", description=cast.phrase(), skill=cast.chance.choice(SKILLS), venue=VENUE, rolled="6")
     await me("character ready")
 
 
-async def _play_a_session(play):
-    cast = play.cast
+async def _play_a_session(campaign, number):
+    """It closes with everyone rolling at least one 6, and giving all to the GM."""
+    cast = campaign.cast
+    await campaign.gm("session start")
     for pc in cast.pcs:
-        play.turn_to(pc)
-        await play.me("reliance rest")
-        await play.me("reliance assign", motivation=MAJOR, points=6)
-        await play.me("reliance invoke", motivation=MAJOR, rolled=cast.chance.randint(1, 8))
-        await play.me("chain roll", target=play.mate.name, rolled=_faces(cast, 2))
-        await play.me("bond nourish", target=pc.bonds[0], reason=cast.phrase())
-        await play.me("bond check", target=pc.bonds[1], rolled=cast.chance.randint(1, 99))
-        await play.me("negotiate", npc=cast.chance.choice(pc.contacts), dice=4)
-    await closing_rolls(play)
-
-
-async def closing_rolls(play, case=""):
-    """Everyone rolls at least one 6, and gives all to the GM."""
-    for pc in play.cast.pcs:
-        play.turn_to(pc)
-        rolled = await play.me("roll-relationships", case, rolled=f"6 {_faces(play.cast, 2)}", session=play.session)
-        await play.me.press(rolled, "relationships.choose", case, keep=None)
+        me = partial(campaign.does, pc.user)
+        await me("reliance rest")
+        await me("reliance assign", motivation=MAJOR, points=6)
+        await me("reliance invoke", motivation=MAJOR, rolled=cast.chance.randint(1, 8))
+        await me("chain roll", target=cast.after(pc).name, rolled=_faces(cast, 2))
+        await me("bond nourish", target=pc.bonds[0], reason=cast.phrase())
+        await me("bond check", target=pc.bonds[1], rolled=cast.chance.randint(1, 99))
+        await me("negotiate", npc=cast.chance.choice(pc.contacts), dice=4)
+        rolled = await me("roll-relationships", rolled=f"6 {_faces(cast, 2)}", session=number)
+        [give_all] = [each for each in controls_on(rolled.messages) if each.label.startswith("Give all")]
+        assert not is_failure(await campaign.stage.press(pc.user, give_all))
+    await campaign.gm("session end")
 
 
 def _faces(cast, count):
     return " ".join(str(cast.chance.randint(1, 6)) for _ in range(count))
 
 
-async def _lengthen(play, first_of_session):
-    async with open_database(play.stage.database) as database:
+async def _lengthen(campaign, first_of_session):
+    async with open_database(campaign.discord.database) as database:
         campaigns = Campaigns(database)
-        held = await campaigns.peek(play.campaign)
+        held = await campaigns.peek(campaign.id)
         played = await journal.standing(database, held.id, held.last_entry, first_of_session)
-        numbers = range(held.last_entry + 1, play.size.entries - len(played) - 1)
-        between, session = play.size.sessions - 2, held.ledger.get(Session)
+        numbers = range(held.last_entry + 1, campaign.size.entries - len(played) + 1)
+        between, session = campaign.size.sessions - 2, held.ledger.get(Session)
         originals = cycle(played)
         for batch in chunks(numbers, 5000):
             entries = [

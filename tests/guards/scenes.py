@@ -1,11 +1,13 @@
 """Who may take each action, and a moment of play at which it works.
 
 The roles come from the rules of the game and the manual. Nothing here reads the access that an action declares.
+The benchmark plays each row too, in a campaign with a past, so a row must not count on being in the first session.
 """
 
 from typing import NamedTuple
 
 from tests.guards.stage import Fill, Press, Ref, Say, Wait
+from tests.support.answers import is_failure
 
 ROLES = ("ana", "bo", "gm", "rival", "manager", "stranger")
 
@@ -31,6 +33,10 @@ class Scene(NamedTuple):
     changes: bool
     repeats: bool = False  # A second press of its button is meant to be answered, not refused.
     where: str = "channel"
+    says: str = ""  # Words of its answer, if that is as grey and as private as a refusal.
+
+    def succeeded(self, reply):
+        return self.says in reply.text if self.says else not is_failure(reply)
 
     def __str__(self):
         first = self.steps[0]
@@ -56,21 +62,22 @@ def as_ana(command, before=(), /, **options):
     return does(OWNER, command, before, character="Ana", **options)
 
 
-def button(allowed, action, before, label, *, form=None, changes=True, repeats=False):
+def button(allowed, action, before, label, *, form=None, changes=True, repeats=False, says=""):
     steps = (Press(allowed[0], label), *([form._replace(who=allowed[0])] if form else []))
-    return Scene(action, allowed, before, steps, changes, repeats)
+    return Scene(action, allowed, before, steps, changes, repeats, says=says)
 
 
 def fill(otherwise="", /, **values):
     return Fill("", values, otherwise)
 
 
+ENDED = (gm("session start"), gm("session end"))
 OSK = (gm("npc add", name="Osk", note=NOTE),)
 RELATED = (ana("relationship add", npc="Osk", type="positive", note=NOTE),)
 ROLLED = (*RELATED, ana("roll-relationships", rolled="5"))
 SEALED = (gm("campaign settings", dice="hidden"), *ROLLED)
 GIVEN = (*ROLLED, Press("ana", "Give all"))
-HELD = (*ROLLED, Press("ana", "Withhold"), gm("session end"))
+HELD = (gm("session start"), *ROLLED, Press("ana", "Withhold"), gm("session end"))
 SPENT = (*HELD, ana("reserve spend"))
 RUNNING = (gm("session start", length="1h"),)
 TIME_UP = (*RELATED, *RUNNING, Wait(HOUR))
@@ -80,7 +87,7 @@ TWINS = (*RELATED, ana("relationship add", npc="Wren", type="negative"))
 LEFT_BLANK = (*SPENT, Press("gm", "GM: record"), Fill("gm", {"complication": " "}))
 ARCHIVED = (gm("campaign archive"),)
 LISTED = (gm("campaign list", new_gm=Ref("friend")),)
-PICKED = (*LISTED, Press("gm", "1. Harbour"))
+PICKED = (*LISTED, Press("gm", r"1\. "))
 
 STANDING = (gm("standing set", npc="Osk", level=1),)
 CAROUSE = {"description": NOTE, "skill": "Charm", "venue": "The Gull"}
@@ -117,22 +124,22 @@ DESPERATE = (
     ana("reliance feat", name="Desperate Dedication"),
     ana("reliance invoke", motivation="Dread", rolled="1"),
 )
-DORMANT = (*SEVERED, gm("strain dormant", motivation="Dread"))
+DORMANT = (*SEVERED, gm("strain dormant", character="Ana", motivation="Dread"))
 
 SCENES = [
     # Forms
     button(GM, "form.reopen", LEFT_BLANK, "Back to the form", form=fill(NOTE), repeats=True),
-    # DMs. The GM's welcome has the button.
-    button(ANYWHERE, "dms.stop", (), "Stop DMs", changes=False),
-    button(ANYWHERE, "dms.allow", (Press("gm", "Stop DMs"),), "Turn DMs on", changes=False),
+    # DMs. The GM's report has the button.
+    button(ANYWHERE, "dms.stop", GIVEN, "Stop DMs", changes=False, says="My DMs to you are off"),
+    button(ANYWHERE, "dms.allow", (*GIVEN, Press("gm", "Stop DMs")), "Turn DMs on", changes=False),
     # Campaigns
     does(SERVER, "campaign create", where="spare", name="Second Wind"),
     does(SERVER, "campaign import", (gm("campaign export"),), where="spare", file=Ref("export")),
     reads(SERVER, "campaign info"),
     reads((*GM_OR_MANAGER, "rival"), "campaign list"),
-    button(GM_OR_MANAGER, "campaign.manage", LISTED, "1. Harbour", changes=False, repeats=True),
+    button(GM_OR_MANAGER, "campaign.manage", LISTED, r"1\. ", changes=False, repeats=True),
     button(GM_OR_MANAGER, "campaign.appoint", PICKED, "Make "),
-    button(GM_OR_MANAGER, "campaign.discard", (*PICKED, Press("gm", "Delete it")), "Delete H"),
+    button(GM_OR_MANAGER, "campaign.discard", (*PICKED, Press("gm", "Delete it")), "Delete (?!it)"),
     does(GM, "campaign settings", withhold_minutes=30),
     reads(GM, "campaign settings"),
     does(GM, "campaign link", channel=Ref("spare")),
@@ -171,19 +178,22 @@ SCENES = [
     button(GM, "npc.remove", (*RELATED, gm("npc remove", npc="Osk")), "Remove"),
     # Sessions
     does(GM, "session start"),
-    does(GM, "session end", RELATED),
+    does(GM, "session end", (*RUNNING, *RELATED)),
     does(GM, "session cancel", RUNNING),
-    does(GM, "session reopen", (gm("session end"),)),
+    does(GM, "session reopen", ENDED),
     does(GM, "session absent", player=Ref("bo")),
     does(GM, "session schedule", **SCHEDULE),
     does(GM, "session skip", SCHEDULED),
     does(GM, "session unschedule", SCHEDULED),
     reads(GM, "session prep", GIVEN),
-    button(GM, "session.go-on", RUNNING * 2, "End 1 and start 2"),
-    button(GM, "session.we-played", (gm("session end"),) * 2, "We played"),
-    button(GM, "session.reopen", (gm("session end"), *RUNNING, gm("session reopen")), "Reopen session"),
+    button(GM, "session.go-on", RUNNING * 2, r"End \d+ and start"),
+    button(GM, "session.we-played", (*ENDED, gm("session end")), "We played"),
+    button(GM, "session.reopen", (*ENDED, *RUNNING, gm("session reopen")), "Reopen session"),
     button(
-        GM, "session.absent", (gm("session end"), Wait(13 * HOUR), gm("session absent", player=Ref("bo"))), "Session 2"
+        GM,
+        "session.absent",
+        (*ENDED, Wait(13 * HOUR), gm("session absent", player=Ref("bo"))),
+        r"Session \d",
     ),
     button(GM, "session.end", TIME_UP, "End session"),
     button(GM, "session.cancel", TIME_UP, "We didn't play"),
@@ -204,7 +214,7 @@ SCENES = [
     reads(TABLE, "relationship list", RELATED, character="Ana"),
     as_ana("roll-relationships", RELATED),
     does(GM, "roll-relationships", RELATED, everyone=True),
-    button(ANA, "relationships.roll", (*RELATED, gm("session end")), "Roll", repeats=True),
+    button(ANA, "relationships.roll", (*RELATED, *ENDED), "Roll", repeats=True),
     button(ANA, "relationships.choose", ROLLED, "Withhold"),
     button(ANA, "relationships.peek", SEALED, "See my dice", changes=False),
     reads(ANA, "reserve withhold", ROLLED, character="Ana"),
@@ -244,7 +254,7 @@ SCENES = [
     does(GM, "complication enemy", GRUDGE, complication="downtime 1", npc="Osk"),
     button(GM, "complication.pick", GRUDGE, "GM: pick", changes=False),
     does(GM, "downtime next", AILING),
-    button(GM, "downtime.begin", (*FAVORED, gm("session end")), "GM: begin"),
+    button(GM, "downtime.begin", (*FAVORED, *ENDED), "GM: begin"),
     button(TABLE, "downtime.ask", (*FAVORED, ana("carouse", **CAROUSE)), "Ask the GM"),
     # Bonds
     as_ana("meter set", BONDED, meter="Unnatural", hardened=3),
@@ -274,7 +284,7 @@ SCENES = [
     button(OWNER, "bond.turn", GO_ROUND, "Declare a bond", form=NEW_BOND),
     button(OWNER, "bond.pass", GO_ROUND, "Pass"),
     button(GM, "bond.stop", GO_ROUND, "GM: end the go-round"),
-    button(GM, "bond.go-round", (*GO_ROUND, Press("ana", "Pass"), Press("bo", "Pass")), "GM: another", form=fill(NOTE)),
+    button(GM, "bond.go-round", (*GO_ROUND, Press("gm", "Pass", until="GM: another")), "GM: another", form=fill(NOTE)),
     as_ana("objective start", **BOND),
     reads(TABLE, "objective show", AIMED),
     does(TABLE, "objective milestone", AIMED, kind="petty"),
@@ -333,8 +343,8 @@ SCENES = [
     button(GM, "strain.waive", DUE, "GM: waive it"),
     does(BO_OR_GM, "strain exploit", SEVERED, target="Ana", motivation="Dread"),
     does(BO_OR_GM, "strain exploit", SEVERED, character="Bo", target="Ana", motivation="Dread"),
-    does(GM, "strain dormant", SEVERED, motivation="Dread"),
-    does(GM, "strain wake", DORMANT, motivation="Dread"),
-    does(GM, "strain cure", SEVERED, motivation="Dread"),
+    does(GM, "strain dormant", SEVERED, character="Ana", motivation="Dread"),
+    does(GM, "strain wake", DORMANT, character="Ana", motivation="Dread"),
+    does(GM, "strain cure", SEVERED, character="Ana", motivation="Dread"),
 ]
 COMMANDS = {scene.action: scene for scene in reversed(SCENES) if isinstance(scene.steps[0], Say)}  # The first of each.

@@ -1,12 +1,14 @@
 """A campaign on the real process, with one person in each role, on which scenes are played."""
 
+import asyncio
+import re
 import time
 from typing import NamedTuple
 
-from bot.messages.cards import Colour
 from bot.messages.control_ids import STORED, read_call, split_id
 from tests.loopback.table import query, until
 from tests.loopback.world import Message
+from tests.support.answers import is_fault, is_refusal
 
 UPDATE = 7  # The answer that edits the message that was pressed.
 HIDDEN = "Vesper"  # An NPC whom only the GM knows of.
@@ -19,10 +21,14 @@ class Say(NamedTuple):
 
 
 class Press(NamedTuple):
-    """The newest button or menu option whose label starts so."""
+    """The newest button or menu option whose label starts with this pattern."""
 
     who: str
     label: str
+    until: str = ""  # Press again and again, until the answer has a control whose label starts with this.
+
+    def fits(self, control):
+        return re.match(self.label, control.label)
 
 
 class Fill(NamedTuple):
@@ -69,14 +75,6 @@ def fields_of(reply):
     return {label["component"]["custom_id"]: label["component"] for label in reply.modal["components"]}
 
 
-def is_refusal(reply):
-    """A new private message that is grey and has no title."""
-    if reply.modal or reply.public or len(reply.messages) != 1:
-        return False
-    (embed,) = reply.messages[0].body["embeds"]
-    return "title" not in embed and embed["color"] == Colour.QUIET
-
-
 class Stage:
     """gm runs the campaign, ana plays Ana and bo plays Bo. rival may run another, in #next-door."""
 
@@ -116,7 +114,11 @@ class Stage:
             values = dict.fromkeys(fields_of(form) if step.otherwise else (), step.otherwise) | step.values
             reply = await self.discord.submit(user, form, **self.typed(values))
         else:
-            return await self.press(user, await self.control(step.label), where)
+            while True:
+                reply = await self.press(user, await self.control(step.label), where)
+                if not step.until or any(each.label.startswith(step.until) for each in controls_on(reply.messages)):
+                    return reply
+                assert not is_refusal(reply), reply.text
         return await self._noted(reply)
 
     async def press(self, user, control, where=None):
@@ -128,9 +130,11 @@ class Stage:
         self.replies.append(reply)
         # A press that takes the buttons off its message is answered in a second one.
         if reply.callback_type == UPDATE and not reply.source.controls:
-            await until(lambda: len(reply.messages) > 1)
+            if len(reply.messages) == 1:
+                reply.answered.clear()  # So the reply's clock runs on too.
+                await asyncio.wait_for(reply.answered.wait(), 20)
             del reply.messages[0]
-        assert "tell whoever hosts me" not in reply.text, self.discord.log[-2000:]
+        assert not is_fault(reply), self.discord.log[-2000:]
         return reply
 
     def typed(self, options):
@@ -156,7 +160,7 @@ class Stage:
 
     async def control(self, label):
         def newest():
-            found = [each for each in controls_on(self.messages[::-1]) if each.label.startswith(label)]
+            found = [each for each in controls_on(self.messages[::-1]) if re.match(label, each.label)]
             return found and found[0]
 
         try:

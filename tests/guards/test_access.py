@@ -6,11 +6,13 @@ import pytest
 
 from tests.guards.conftest import shares_a_process
 from tests.guards.scenes import GM, ROLES, SCENES, TABLE, bo, gm
-from tests.guards.stage import HIDDEN, Fill, Press, Ref, Say, Stage, controls_on, is_refusal
+from tests.guards.stage import HIDDEN, Fill, Press, Ref, Say, Stage, controls_on
 from tests.support.actions import ACTIONS
+from tests.support.answers import is_refusal
 
 BUTTONS = [scene for scene in SCENES if isinstance(scene.steps[0], Press)]
 SERVER_WIDE = ("campaign.manage", "campaign.appoint", "campaign.discard")  # /campaign list works in any channel.
+PERSONAL = ("dms.stop", "dms.allow")  # They act for whoever presses, and need no campaign.
 
 
 async def staged(discord, scene):
@@ -49,10 +51,7 @@ async def check_refusals(stage, scene, step, following, form):
         assert is_refusal(reply), f"{description} was not refused: {reply.text}"
         assert HIDDEN not in reply.text
         if isinstance(following, Press):
-            offered = [each.label for each in controls_on(reply.messages)]
-            assert not any(label.startswith(following.label) for label in offered), (
-                f"{description} was asked to confirm"
-            )
+            assert not any(map(following.fits, controls_on(reply.messages))), f"{description} was asked to confirm"
         assert stage.stored() == before, f"{description} changed something"
         stage.replies.remove(reply)
 
@@ -66,7 +65,7 @@ async def walk(stage, scene, role, *, intruded):
             await check_refusals(stage, scene, step, following, reply)
         reply = await stage.take(step, who, where, form=reply)
     assert reply.messages, f"{role} got no further than a form"
-    assert not is_refusal(reply), f"{role} did not succeed: {reply.text}"
+    assert scene.succeeded(reply), f"{role} did not succeed: {reply.text}"
     assert not scene.changes or stage.stored() != before, f"{role} changed nothing: {reply.text}"
 
 
@@ -124,12 +123,12 @@ async def test_a_button_does_its_work_once_and_is_refused_when_its_campaign_is_g
         assert stage.stored() == before
         return reply
 
-    assert not is_refusal(await pressed())
+    assert scene.succeeded(await pressed())
     if scene.changes and not scene.repeats:
         await pressed_in_vain()
     await stage.play(gm("campaign delete"), Press("gm", "Delete"))
     await stage.seat()
-    assert is_refusal(await pressed_in_vain())
+    assert scene.succeeded(await pressed_in_vain()) == (scene.action in PERSONAL)
 
 
 @shares_a_process
@@ -150,7 +149,7 @@ async def test_a_removed_gm_gets_no_more_reports_and_the_old_report_stops_workin
     stage = await Stage(discord).seat()
     await stage.play(gm("campaign add-gm", user=Ref("friend")), *scene.before)
     await stage.caught_up()
-    (tick,) = controls_on(discord.dms(stage.friend))
+    (tick,) = [each for each in controls_on(discord.dms(stage.friend)) if each.label.startswith("Tick")]
     assert not is_refusal(await stage.press(stage.friend, tick))
     heard = [message.text for message in discord.dms(stage.friend)]
 

@@ -10,9 +10,10 @@ from tests.guards import oddities
 from tests.guards.conftest import shares_a_process
 from tests.guards.oddities import FILLERS, MARKUP, check_screens, odd_words, traced, traces
 from tests.guards.scenes import BOND, COMMANDS, DRIVEN, NOTE, SCENES, ana, gm
-from tests.guards.stage import HIDDEN, Fill, Press, Say, Stage, fields_of, is_refusal
+from tests.guards.stage import HIDDEN, Fill, Press, Say, Stage, fields_of
 from tests.loopback.world import Upload
 from tests.support.actions import ACTIONS
+from tests.support.answers import is_refusal
 
 pytestmark = shares_a_process
 
@@ -120,7 +121,7 @@ async def test_every_field_of_a_form_answers_odd_values(process, long_run, actio
     form = await stage.take(press)
     for name, field in fields_of(form).items():
         choices = [option["value"] for option in field.get("options", ())]
-        values = choices or [*oddities.texts(field["max_length"]), *[""] * (not field["required"])]
+        values = choices or [*oddities.texts(field["max_length"]), *([] if field["required"] else [""])]
         for value in probe.some(values, f"{action} {name}"):
             if await probe.ready() is not stage:
                 stage, form = probe.stage, await probe.stage.take(press)
@@ -135,7 +136,7 @@ async def test_every_action_works_when_everything_has_an_odd_name(process, long_
         await stage.play(*scene.before)
         for step in scene.steps:
             reply = await stage.take(step, where=getattr(stage, scene.where) if isinstance(step, Say) else None)
-        assert not is_refusal(reply), reply.text
+        assert scene.succeeded(reply), reply.text
         await stage.take(gm("history"))
         check_screens(stage, set(stage.words.values()))
         process.tally["scenes with odd names"] += 1
@@ -147,4 +148,4 @@ async def test_a_command_that_a_user_typed_stays_text_in_a_refusal_and_ours_can_
     _, reply = await stage.play(ana("character rename", name=name), ana("reliance momentum", source=name))
     assert is_refusal(reply)
     assert traces(reply.messages[0].body) == [name]
-    assert "</reliance feat:" in reply.text
+    assert "</reliance invoke:" in reply.text

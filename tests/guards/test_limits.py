@@ -10,8 +10,9 @@ from bot.commands.lookup import cast, npcs
 from rules.table.cast import Character, Npc
 from tests.guards.oddities import FILLERS, check_screens, longest, odd_words
 from tests.guards.scenes import COMMANDS, HOUR, NOTE, SCENES, ana, bo, gm
-from tests.guards.stage import Say, Stage, Wait, controls_on, is_refusal
+from tests.guards.stage import Say, Stage, Wait, controls_on
 from tests.support.actions import ACTIONS
+from tests.support.answers import is_refusal
 
 # These would take the campaign, or whoever runs it, away.
 ENDINGS = ("campaign archive", "campaign delete", "forget-me", "character retire", "character transfer")

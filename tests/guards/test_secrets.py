@@ -22,12 +22,17 @@ TURNS = ("Older", "More")
 
 
 def seen(message):
-    """What a reader sees, without the ids and times that differ between any two plays."""
+    """What a reader sees."""
     embeds = message.body.get("embeds") or ()
     parts = [message.body.get("content") or "", *(str(embed) for embed in embeds), f"private: {message.ephemeral}"]
     parts += [control.label for control in controls_on([message])]
     parts += [repr(file.content) if file.filename.endswith(".png") else file.content.decode() for file in message.files]
-    return re.sub(r"\d{10,}|\d\d:\d\d", "#", "\n".join(parts)).replace("\\n", "\n")
+    return timeless("\n".join(parts)).replace("\\n", "\n")
+
+
+def timeless(text):
+    """Without the ids and times that differ between any two plays."""
+    return re.sub(r"\d{10,}|(\b[A-Z][a-z]{2} )?\d\d:\d\d", "#", text)
 
 
 @pytest.fixture
@@ -51,16 +56,26 @@ async def look_around(stage, who, views, typed):
             filled = {name: value for name, value in scene.steps[0].options.items() if isinstance(value, str)}
             for text in typed:
                 reply = await stage.discord.complete(user, stage.channel, command, option, **filled | {option: text})
-                found.append(f"{who}: /{command} {option}:{text} suggests {[each['name'] for each in reply.choices]}")
+                labels = [timeless(each["name"]) for each in reply.choices]
+                found.append(f"{who}: /{command} {option}:{text} suggests {labels}")
     return [*found, *map(seen, stage.discord.dms(user)), *map(seen, stage.channel.messages)]
+
+
+async def replies_to(stage, step):
+    """A GM who is asked what to undo, or whether to, picks the first answer, so that it is really undone."""
+    replies = [await stage.take(step)]
+    while step == gm("undo") and (answers := controls_on(replies[-1].messages)):
+        replies.append(await stage.press(stage.gm, answers[0]))
+    assert step != gm("undo") or "undid" in replies[-1].text, replies[-1].text
+    return replies
 
 
 async def watch(discord, views, chapters, watchers, typed=("",)):
     stage, found = await Stage(discord).seat(), []
     for chapter in chapters:
         for step in chapter:
-            reply = await stage.take(step)
-            found += map(seen, reply.messages) if reply and step.who in watchers else ()
+            for reply in await replies_to(stage, step):
+                found += map(seen, reply.messages) if reply and step.who in watchers else ()
             await stage.caught_up()
         for who in watchers:
             found += await look_around(stage, who, views, typed)

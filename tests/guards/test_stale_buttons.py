@@ -2,8 +2,6 @@
 
 import asyncio
 
-import pytest
-
 from bot.messages.control_ids import split_id
 from tests.guards.conftest import shares_a_process
 from tests.guards.scenes import (
@@ -24,8 +22,9 @@ from tests.guards.scenes import (
     ana,
     gm,
 )
-from tests.guards.stage import Press, Stage, controls_on, is_refusal
+from tests.guards.stage import Press, Stage, controls_on
 from tests.loopback.table import query
+from tests.support.answers import is_refusal
 
 # Moments at which the bot asks something, or refuses with a next step.
 QUESTIONS = {
@@ -50,7 +49,6 @@ QUESTIONS = {
 }
 MOMENTS = {f"{place}-{scene}": (*scene.before, *scene.steps[:1]) for place, scene in enumerate(SCENES)} | QUESTIONS
 REPEATS = {"roll"}  # Roll again.
-PRESSED = set()  # Many scenes show the same kind of button, and once is enough.
 
 
 async def shown(discord, steps):
@@ -82,17 +80,15 @@ async def press_twice(stage, control):
     return None
 
 
-@shares_a_process
-@pytest.mark.parametrize("moment", MOMENTS)
-async def test_a_button_acts_once_and_then_shows_how_things_stand(process, moment):
-    steps = MOMENTS[moment]
+async def check_new_kinds(process, steps, pressed):
+    """Try each kind of button that the steps show and that is not yet in `pressed`, on a stage of its own."""
     stage, kinds = await shown(process, steps)
-    for kind in [kind for kind in kinds if kind not in PRESSED and kind[0] not in REPEATS]:
+    for kind in [kind for kind in kinds if kind not in pressed and kind[0] not in REPEATS]:
         if not stage:
             stage, kinds = await shown(process, steps)
         if not (control := kinds.get(kind)):  # The dice fell otherwise this time.
             continue
-        PRESSED.add(kind)
+        pressed.add(kind)
         if not (user := await press_twice(stage, control)):
             continue
         before = stage.stored()
@@ -101,6 +97,18 @@ async def test_a_button_acts_once_and_then_shows_how_things_stand(process, momen
         if split_id(control.id).stamp and is_refusal(again) and not control.message.body.get("flags"):
             assert "\n" in again.text.strip(), f"{control.label} did not show the present state"
         stage = None
+
+
+@shares_a_process
+async def test_a_button_acts_once_and_then_shows_how_things_stand(process):
+    """Many moments show the same kind of button, and once is enough. So this is one test, which one worker runs."""
+    pressed = set()
+    for moment, steps in MOMENTS.items():
+        try:
+            await check_new_kinds(process, steps, pressed)
+        except Exception as error:
+            error.add_note(f"The moment was {moment}.")
+            raise
     assert not process.complained
 
 

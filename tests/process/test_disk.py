@@ -39,7 +39,7 @@ async def test_actions_are_refused_in_private_while_reads_go_on_and_no_restart_i
     await caught_up(discord)
     with bad_disk(discord, room=room):
         players = (table.ana, table.bo, table.cy)
-        adding = (table.refused(each, "relationship add", npc="Mirabel", type="negative") for each in players)
+        adding = (table.meets_fault(each, "relationship add", npc="Mirabel", type="negative") for each in players)
         for reply in await asyncio.gather(*adding):
             assert "nothing was changed" in reply.text
         shown = (await table.ask(table.ana, "relationship list")).text
@@ -113,7 +113,7 @@ async def test_a_database_that_another_program_has_locked_is_refused_in_time(dis
     await caught_up(discord)
     with closing(sqlite3.connect(discord.database)) as intruder:
         intruder.execute("BEGIN IMMEDIATE")
-        await asyncio.gather(*(table.refused(table.gm, "session start") for table in tables))
+        await asyncio.gather(*(table.meets_fault(table.gm, "session start") for table in tables))
     await asyncio.gather(*(table.does(table.gm, "session start") for table in tables))
 
 

@@ -81,6 +81,7 @@ SHAPES = {
     "most words": (lambda e: words(e, 450), "Imported"),
     "wide records": (records, "Imported"),
 }
+SHORT_RUN = ("most changes", "many events")  # One that is imported, and one that is refused.
 
 
 def mebibytes(discord, figure):
@@ -88,7 +89,9 @@ def mebibytes(discord, figure):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-async def test_no_file_grows_the_process_by_much(discord, shape):
+async def test_no_file_grows_the_process_by_much(discord, long_run, shape):
+    if not long_run and shape not in SHORT_RUN:
+        pytest.skip("only with BONDKEEPER_LONG_RUN")
     discord.patience = 100
     table, empty = Table(discord), Table(discord)
     await discord.start()

@@ -16,12 +16,12 @@ from discord import AppCommandOptionType as Kind
 from bot.commands.access import Access
 from bot.commands.lookup import Among, KnownOrNew
 from bot.commands.options import NewName
-from bot.messages.cards import Colour
 from bot.messages.control_ids import STORED, read_call, split_id
 from cogs import COGS
 from data import long_calls
 from rules.table.campaign import Gm
 from tests.support.actions import ACTIONS
+from tests.support.answers import is_failure
 from tests.support.table import HOUR, Seen
 
 COG_OF = {action.name: cog for cog in COGS for action in cog.slash_commands()}
@@ -199,7 +199,7 @@ class Wander:
             fields = [label["component"] for label in form["components"]]
             values = {field["custom_id"]: self._answer(ACTIONS[name], field) for field in fields}
             return await self._follow(name, user, await user.submit(reply, **values))
-        move = Move(name, user, reply, not self._is_refusal(reply))
+        move = Move(name, user, reply, not is_failure(reply))
         self.tried[name] += 1
         self.succeeded[name] += move.succeeded
         self._hinted = _COMMAND.findall(reply.raw)
@@ -217,11 +217,6 @@ class Wander:
         if parameter.option.kind is Kind.integer:
             return str(max(parameter.option.low, min(parameter.option.high, self.chance.randint(1, 3))))
         return self._text(parameter)[: field.get("max_length")]
-
-    def _is_refusal(self, reply):
-        """Refusals and faults are the private cards that have no title and one of two colours."""
-        embed = reply.messages[0].embeds[0]
-        return reply[0].private and not embed.title and embed.colour.value in (Colour.QUIET, Colour.BAD)
 
     async def _notice(self, seen, user):
         self._fresh = []

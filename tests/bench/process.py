@@ -13,13 +13,13 @@ from tests.loopback import Discord
 from tests.loopback.table import BONDKEEPER, until
 
 REMEMBERED = 5000
-COMMIT_BYTES = 6 * 4096
 
 
-class Stage(Discord):
+class TimedDiscord(Discord):
     def __init__(self):
         super().__init__([BONDKEEPER], strict=False)  # The tests check Discord's limits. Here it would be timed.
         self.stopwatch = True
+        self.patience = 120  # Enough for the longest job.
 
     def cpu(self):
         """Seconds of CPU that the bot has used. Only Linux tells finely enough to time one action."""
@@ -28,26 +28,16 @@ class Stage(Discord):
         return self.usage()[0]
 
     async def at_rest(self):
-        """Wait for the bot to finish what an action left it to do, such as posts, and return its CPU seconds."""
+        """Wait for the bot to finish what an action left it to do, such as posts."""
         before, now = None, self.cpu()
         while now != before or self._is_working():
             await asyncio.sleep(0.001)
             before, now = now, self.cpu()
-        return now
 
     def _is_working(self):
         """The CPU clock stands still for a thread that waits for the disk, and between the ticks of one that runs."""
         states = Path(f"/proc/{self.process.pid}/task").glob("*/stat")
         return any(each.read_text().rpartition(") ")[2][0] in "RD" for each in states)
-
-    def bare_sync(self):
-        """Seconds for the disk alone to keep as much as a small commit writes."""
-        with (self.folder / "probe").open("ab") as probe:
-            began = time.perf_counter()
-            probe.write(bytes(COMMIT_BYTES))
-            probe.flush()
-            os.fsync(probe.fileno())
-            return time.perf_counter() - began
 
     def resident(self):
         return self.usage()[1]
@@ -62,20 +52,19 @@ class Stage(Discord):
         self.requests.clear()
 
     async def keep(self):
-        """Stop, and keep the database for `afresh`. The day's backup is taken now, so that no timing includes it."""
+        """Stop, and keep the database for `restore`. The day's backup is taken now, so that no timing includes it."""
         await self.stop()
         await self.start()
         await until(lambda: backups.listed(self.database), seconds=600)
         await self.stop()
         await asyncio.to_thread(shutil.copy, self.database, self.folder / "kept.db")
 
-    async def afresh(self):
-        """A new process on the database that was kept."""
+    async def restore(self):
+        """Stop, and put back the database that was kept."""
         await self.stop()
         await asyncio.to_thread(shutil.copy, self.folder / "kept.db", self.database)
         with self.database.open("rb+") as copy:  # Or the bot's first checkpoint would pay for writing it out.
             os.fsync(copy.fileno())
-        await self.start()
 
     def check(self):
         assert not self.violations, self.violations

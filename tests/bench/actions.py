@@ -1,0 +1,215 @@
+"""Times every row of the access table (tests/guards/scenes.py), on a small campaign and a large one.
+
+A row changes its campaign, so each play of it gets a copy of its own. A copy has every record, and the journal's
+latest entries. A row that the bot defers is a job, and is timed apart on the campaign itself, with its whole journal.
+"""
+
+import asyncio
+import gc
+from collections import defaultdict
+from contextlib import asynccontextmanager
+from statistics import median
+from typing import NamedTuple
+
+from bot.messages.pages import chunks
+from tests.bench.copying import Copy, copy_campaign
+from tests.bench.figures import against, heading, print_table
+from tests.bench.generating import generated
+from tests.guards.scenes import COMMANDS, SCENES
+from tests.guards.stage import Fill, Press, Say, Stage, Wait
+from tests.support.actions import ACTIONS
+
+WAYS = {Say: "command", Press: "button", Fill: "form"}
+DEFERRED = (5, 6)  # Discord's two ways to answer "wait".
+YARDSTICK = COMMANDS["chain heat"]
+ENTRIES_COPIED = 500
+COPIES_AT_ONCE = 250
+NEIGHBOUR_PAUSE = 0.01
+
+
+class Key(NamedTuple):
+    row: int
+    way: str
+
+    def __str__(self):
+        return f"{SCENES[self.row]} ({self.way})"
+
+
+class Sample(NamedTuple):
+    ms: float
+    ms_in_bot: float
+
+
+class Refused(Exception):
+    pass
+
+
+class Timings:
+    """All that is measured on one campaign."""
+
+    def __init__(self, size):
+        self.size = size
+        self.samples, self.job_samples = defaultdict(list), defaultdict(list)
+        self.job_rows = set()
+        self.held_up = defaultdict(float)  # By row, the longest that another table waited during the job, in ms.
+        self.cold = []  # The ms of a first command on a campaign that is not yet in memory.
+
+    def ms(self, key):
+        return median(sample.ms for sample in self.samples[key])
+
+    def ms_in_bot(self, key):
+        return median(sample.ms_in_bot for sample in self.samples[key])
+
+
+async def play(stage, scene):
+    """Take a row's own steps. Returns each reply, by the way in which it was asked for."""
+    replies = {}
+    if isinstance(first := scene.steps[0], Say):
+        for name, parameter in ACTIONS[scene.action].parameters.items():
+            if parameter.option.suggests:
+                replies[f"autocomplete of {name}"] = await _suggestions(stage, scene, name)
+    else:
+        assert stage.action_of((await stage.control(first.label)).id) == scene.action
+    for step in scene.steps:
+        await stage.discord.at_rest()
+        where = getattr(stage, scene.where) if isinstance(step, Say) else None
+        reply = replies[WAYS[type(step)]] = await stage.take(step, where=where)
+    if not scene.succeeded(reply):
+        raise Refused(f"{scene}: {reply.text}")
+    return replies
+
+
+async def _suggestions(stage, scene, option):
+    """Type the first letters of what the row gives an option."""
+    who, command, options = scene.steps[0]
+    typed = {option: str(options.get(option, ""))[:2]}
+    await stage.discord.at_rest()
+    user, channel = getattr(stage, who), getattr(stage, scene.where)
+    return await stage.discord.complete(user, channel, command, option, **stage.typed(options) | typed)
+
+
+async def _prepare(stage, scene):
+    """Bring the campaign into memory and to the row's moment. Returns the ms that the first command took."""
+    await stage.discord.at_rest()
+    first = await stage.take(Say("ana", "chain list", {}))
+    await stage.play(*scene.before)
+    return first.seconds * 1e3
+
+
+def _add(samples, row, replies):
+    for way, reply in replies.items():
+        samples[Key(row, way)].append(Sample(reply.seconds * 1e3, reply.seconds_in_bot * 1e3))
+
+
+async def _copies(campaign, count):
+    """Start the bot on so many copies, each with a server, a GM and two players of its own."""
+    discord, original = campaign.discord, campaign.stage
+    await discord.restore()
+    discord.guilds[:] = [original.guild]
+    stages = [Stage(discord) for _ in range(count)]
+    copies = []
+    for stage in stages:
+        ids = {getattr(original, part).id: getattr(stage, part).id for part in ("guild", "channel", "gm", "ana", "bo")}
+        copies.append(Copy(stage.channel.id, stage.guild.id, ids, ENTRIES_COPIED))
+    await asyncio.to_thread(copy_campaign, discord.database, campaign.id, copies)
+    await discord.start()
+    return stages
+
+
+async def _time_rows(campaign, timings, rows, samples):
+    """The rows take turns, so that a busy moment slows them alike. The first turn only warms the process up."""
+    stages = await _copies(campaign, len(rows) * (samples + 1))
+    for turn in range(samples + 1):
+        for row in (row for row in rows if row not in timings.job_rows):
+            stage, scene = stages.pop(), SCENES[row]
+            cold = await _prepare(stage, scene)
+            replies = await play(stage, scene)
+            if any(reply.callback_type in DEFERRED for reply in replies.values()):
+                timings.job_rows.add(row)
+            elif turn:
+                timings.cold.append(cold)
+                _add(timings.samples, row, replies)
+    campaign.discord.let_go()
+    gc.collect()
+
+
+@asynccontextmanager
+async def _neighbour(discord):
+    """A table in another server that goes on rolling dice. Gives a list that grows by each roll's ms."""
+    stage, waits, done = await Stage(discord).seat(), [], asyncio.Event()
+
+    async def roll_on():
+        while not done.is_set():
+            waits.append((await stage.take(COMMANDS["roll"].steps[0])).seconds * 1e3)
+            await asyncio.sleep(NEIGHBOUR_PAUSE)
+
+    rolling = asyncio.create_task(roll_on())
+    try:
+        yield waits
+    finally:
+        done.set()
+        await rolling
+
+
+async def _time_job(campaign, timings, row):
+    discord, stage, scene = campaign.discord, campaign.stage, SCENES[row]
+    await discord.restore()
+    discord.guilds[:] = [stage.guild]
+    discord.let_go()
+    stage.replies.clear()
+    await discord.start()
+    await _prepare(stage, scene)
+    async with _neighbour(discord) as waits:
+        replies = await play(stage, scene)
+    timings.held_up[row] = max(timings.held_up[row], *waits)
+    for way, reply in replies.items():
+        _add(timings.job_samples if reply.callback_type in DEFERRED else timings.samples, row, {way: reply})
+
+
+async def measure(size, seed, samples, jobs):
+    timings, yardstick = Timings(size), SCENES.index(YARDSTICK)
+    # To wait moves the clock of every copy, so the rows that do it come last.
+    rows = sorted(range(len(SCENES)), key=lambda row: any(isinstance(step, Wait) for step in SCENES[row].before))
+    rows.remove(yardstick)
+    async with generated(size, seed) as campaign:
+        for batch in chunks(rows, max(COPIES_AT_ONCE // (samples + 1), 1)):
+            await _time_rows(campaign, timings, [yardstick, *batch], samples)
+        for row in sorted(timings.job_rows) * jobs:
+            await _time_job(campaign, timings, row)
+        await campaign.discord.stop()
+    return timings
+
+
+def report(small, large):
+    unit = large.ms(Key(SCENES.index(YARDSTICK), WAYS[Say]))
+    keys = sorted(large.samples.keys() & small.samples.keys(), key=large.ms)
+    heading("Actions: median ms from sending to the answer")
+    print_table(
+        ("", "samples", "small", "large", "large, in the bot", "large ÷ small", "× /chain heat"),
+        *(
+            (
+                *(key, len(large.samples[key]), small.ms(key), large.ms(key), large.ms_in_bot(key)),
+                *(large.ms(key) / small.ms(key), large.ms(key) / unit),
+            )
+            for key in keys
+        ),
+    )
+    for each in (small, large):
+        print_table(
+            (f"Jobs when {each.size.name}", "samples", "median ms", "another table's worst ms"),
+            *(
+                (key, len(samples), median(sample.ms for sample in samples), each.held_up[key.row])
+                for key, samples in each.job_samples.items()
+            ),
+        )
+    middle, slowest = median(map(large.ms, keys)), keys[-1]
+    print(f"{len(keys)} timings. On the large campaign /chain heat takes {unit:.2f} ms, and the median {middle:.2f}.")
+    print(f"The slowest is {slowest}, at {large.ms(slowest) / unit:.1f} times /chain heat.")
+    growth = {key: large.ms(key) / small.ms(key) for key in keys if _is_on_one_pc(SCENES[key.row])}
+    worst = max(growth, key=growth.get)
+    against(f"large ÷ small for an action on one PC, worst in {worst}", growth[worst], at_most=2)
+    against("first command on a cold large campaign, median ms", median(large.cold), at_most=50)
+
+
+def _is_on_one_pc(scene):
+    return isinstance(first := scene.steps[0], Say) and "character" in first.options
