@@ -163,6 +163,8 @@ class Stage:
             found = [each for each in controls_on(self.messages[::-1]) if re.match(label, each.label)]
             return found and found[0]
 
+        if not newest():  # It may be in the outbox, behind the messages of every other stage.
+            await self.caught_up()
         try:
             return await until(newest, 10)
         except AssertionError:

@@ -44,7 +44,7 @@ class Audit:
             entry, ledger = entry_decoder().decode(body), self.replayed[campaign]
             for change in entry.changes:
                 assert ledger.find(type(change.record), *change.record.key) == change.before, "an entry is missing"
-                ledger.apply(change)
+            self.replayed[campaign] = ledger.after(entry.changes)
             self.entries.append((campaign, entry))
             self.interactions.update(filter(None, [entry.interaction]))
         assert database.execute("SELECT count(*) FROM journal").fetchone() == (len(self.entries),)
