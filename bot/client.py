@@ -14,6 +14,7 @@ from bot.delivery.alarm import Alarm
 from bot.delivery.outbox_worker import OutboxWorker
 from bot.delivery.timers import Timers
 from bot.interactions import slash
+from bot.interactions.attachments import Download, read_whole
 from bot.interactions.first_response import BareResponder
 from bot.interactions.router import Router
 from bot.interactions.syncing import sync_commands
@@ -62,6 +63,7 @@ class Bondkeeper(commands.AutoShardedBot):
         self.timers = Timers(self, self.runner)
         self.router = Router(self.runner, self.outbox_worker)
         self.bare_responder: BareResponder | None = None  # A simulated Discord has no address to send to.
+        self.download: Download = read_whole
         self.chores = [self.router.brief_calls]  # Looked at on each connection, and stopped with the bot.
         self._cogs_to_load = cogs
         self._in_flight: WeakSet[asyncio.Task[object]] = WeakSet()

@@ -15,6 +15,7 @@ from bot.host.errors import HostError
 from bot.host.process import end_other_tasks, unless_stopped
 from bot.host.settings import TOKEN, Settings
 from bot.host.upkeep import back_up_daily
+from bot.interactions.attachments import stream
 from bot.interactions.first_response import bare_responder
 from bot.messages.wire import PERMISSIONS, NetworkError
 from data.database import StorageError, open_database
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 async def serve(settings: Settings, cogs: Sequence[type[Cog]], stopping: asyncio.Event) -> None:
     async with open_database(settings.database) as database:
         bot = Bondkeeper(database, cogs)
+        bot.download = stream  # An import can be too large to hold whole.
         async with bare_responder(bot) as bot.bare_responder, bot:
             bot.chores.append(Alarm(partial(back_up_daily, database)))
             greeting = asyncio.create_task(_greet(bot))

@@ -5,12 +5,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
 from tempfile import TemporaryFile
-from typing import IO, Annotated
+from typing import IO, Annotated, cast
 
-import aiohttp
 import discord
 from msgspec import json
 
+from bot.client import Bondkeeper
 from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.commands.options import Upload
@@ -79,21 +79,17 @@ async def _staged(ctx: Context, file: discord.Attachment, home: str, staging: St
 
 
 async def _download(ctx: Context, file: discord.Attachment, into: IO[bytes]) -> None:
-    """discord.py reads a file whole, which takes twice its size in memory."""
     async with aclosing(_pieces(ctx, file)) as pieces:
         async for piece in pieces:
             into.write(piece)
 
 
 async def _pieces(ctx: Context, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
+    """Apart from the writing, so that a full disk is not taken for a failed download."""
+    bot = cast(Bondkeeper, ctx.origin.interaction.client)
     try:
-        if not getattr(
-            ctx.origin.interaction.client, "bare_responder", None
-        ):  # A simulated Discord, which only discord.py can reach.
-            yield await file.read()
-            return
-        async with aiohttp.ClientSession(raise_for_status=True) as session, session.get(file.url) as response:
-            async for piece in response.content.iter_any():
+        async with aclosing(bot.download(file)) as pieces:
+            async for piece in pieces:
                 yield piece
     except NetworkError:
         raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None
