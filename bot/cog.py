@@ -45,6 +45,7 @@ class Cog(commands.Cog):
         registry = self.bot.registry
         for action in self.actions():
             registry.add(action, self.guards.get(action))
+            registry.checks[action.name] = self.check_action
         for action in self.slash_commands():
             slash.add_command(self.bot.tree, action, self.bot.router)
         for timer in self._declared(Timer):
@@ -62,6 +63,9 @@ class Cog(commands.Cog):
             del registry.timers[kind]
         if self.watches:
             registry.watchers.remove(Watcher(self.watches, self.react))
+
+    def check_action(self, ctx: Context) -> None:
+        """Refuse any of this cog's actions, or its autocomplete, after its access has been checked."""
 
     def react(self, ctx: Context) -> None:
         """Send what follows from a change to a watched record, whatever made it: a command, a timer or an undo."""

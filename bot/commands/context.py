@@ -13,7 +13,7 @@ from bot.messages.cards import Button, Call, Card, Control, Reference, RefusalWi
 from bot.messages.events import name_now, sentence
 from data.campaigns import Campaigns, OpenCampaign
 from rules.core.dice import Throw
-from rules.core.fields import Mention, Person
+from rules.core.fields import Mention, Person, has_account
 from rules.core.journal import Event
 from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign, Gm
@@ -127,6 +127,10 @@ class Context:
     def can_see(self, who: Figure | None) -> bool:
         return self.sees_secrets or not is_hidden(who)
 
+    def speaks_for(self, player: str | None) -> bool:
+        """Whether a player's choices and secrets are this user's: their own, or, for a GM, those of one with no account."""
+        return bool(self.actor and player and (player == self.actor.id or (self.is_gm and not has_account(player))))
+
     def play(self, pc: Character) -> None:
         """Act as a PC. Players may act only as their own, and a GM as any."""
         if pc.player != self.user.id:
@@ -202,7 +206,8 @@ class Context:
         self.outgoing.append(Outgoing(f"#{channel or self.channel}", card))
 
     def dm(self, user: str, card: Card, *, if_closed: str = "") -> None:
-        self.outgoing.append(Outgoing(f"@{user}", card, if_closed=if_closed))
+        if has_account(user):
+            self.outgoing.append(Outgoing(f"@{user}", card, if_closed=if_closed))
 
     def brief_gms(self, card: Card, *, key: str = "", if_closed: str = "", read_with: Reference | None = None) -> None:
         """DM each GM, or post in the report channel. Using a `key` again edits that message.

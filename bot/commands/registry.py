@@ -21,6 +21,7 @@ class Registry:
         self.actions: dict[str, Action] = {}
         self.guards: dict[str, Guard] = {}
         self.timers: dict[type[Record], TimerHandler] = {}
+        self.checks: dict[str, Callable[[Context], None]] = {}  # By action: what its cog asks before it runs.
         self.watchers: list[Watcher] = []
 
     def add(self, action: Action, guard: Guard | None = None) -> None:
@@ -33,6 +34,11 @@ class Registry:
     def remove(self, action: Action) -> None:
         del self.actions[action.name]
         self.guards.pop(action.name, None)
+        self.checks.pop(action.name, None)
+
+    def check(self, ctx: Context) -> None:
+        if check := self.checks.get(ctx.call.action):
+            check(ctx)
 
     def stamp(self, ledger: Ledger, call: Call) -> str:
         """A stamp of the value that a call would change, if its action has a guard."""

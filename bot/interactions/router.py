@@ -76,6 +76,7 @@ class Router:
             held = await self._campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
             ctx = Context(self._runner, held, call, origin)
             admit(ctx, action.access)
+            self.registry.check(ctx)
             _name_mentions(ctx)
             labels = action.parameters[focused].option.suggest(ctx, tidy(str(ctx.call.options[focused])))
             return await labels if isinstance(labels, Awaitable) else labels
@@ -149,6 +150,7 @@ class Router:
                 held.interactions.append(str(interaction.id))
                 ctx, ledger = Context(self._runner, held, call, origin), held.ledger
                 admit(ctx, action.access, by_control=bool(named))
+                self.registry.check(ctx)
                 _name_mentions(ctx)
                 handler: Callable[[Context], Answer | Awaitable[Answer]] = (
                     partial(corrected, action) if call.amends else action.run

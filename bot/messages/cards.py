@@ -114,6 +114,9 @@ class Field(NamedTuple):
     required: bool = True
     limit: int = 300
     choices: Sequence[str] = ()
+    many: bool = False  # Any number of the choices. `value` and the answer have one on each line.
+    checkbox: bool = False  # `value` and the answer are "true" if it is ticked, and "false" if not.
+    paragraph: bool = False  # A box for several lines.
 
 
 class Form(NamedTuple):

@@ -26,6 +26,11 @@ Moment = Annotated[datetime, Meta(tz=True)]
 SessionNumber = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
+def has_account(user: str) -> bool:
+    """Whether an id is a Discord user's. Ours, for people with no account, start with 0, as none of Discord's does."""
+    return not user.startswith("0")
+
+
 class Value(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """Anything that is stored. Values hold no cycles, so the garbage collector can skip them."""
 
