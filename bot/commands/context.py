@@ -128,7 +128,7 @@ class Context:
         return self.sees_secrets or not is_hidden(who)
 
     def speaks_for(self, player: str | None) -> bool:
-        """Whether a player's choices and secrets are this user's: their own, or, for a GM, those of one with no account."""
+        """Whether a player's choices and secrets are this user's: their own, or for a GM, an accountless one's."""
         return bool(self.actor and player and (player == self.actor.id or (self.is_gm and not has_account(player))))
 
     def play(self, pc: Character) -> None:
