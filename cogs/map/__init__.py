@@ -2,6 +2,9 @@
 
 from bot.cog import Cog
 from cogs.map import command
+from cogs.map.graph import can_draw
+
+__all__ = ["MapCog", "can_draw"]
 
 
 class MapCog(Cog, name="Map"):

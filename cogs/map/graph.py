@@ -8,6 +8,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -77,6 +78,25 @@ def graph_of(figures: Mapping[int | None, Figure | None], ties: Sequence[Tie], f
 async def png(graph: bytes) -> bytes:
     """Graphviz holds Python's lock while it works and is not thread-safe, so it gets a process of its own."""
     return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _render, graph)
+
+
+def is_installed() -> bool:
+    """Whether pygraphviz is here. It is left out where it has no ready-made build."""
+    return find_spec("pygraphviz") is not None
+
+
+async def can_draw() -> str | None:
+    """Draw a tiny map as a test. Returns why that failed, or None if it worked."""
+    if not is_installed():
+        return "pygraphviz is not installed"
+    try:
+        await png(graph_of({None: None}, [], None))
+    except subprocess.CalledProcessError as error:
+        last_words = error.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        return last_words or f"Graphviz stopped with code {error.returncode}"
+    except subprocess.TimeoutExpired:
+        return f"Graphviz took more than {TIMEOUT} seconds"
+    return None
 
 
 def _render(graph: bytes) -> bytes:

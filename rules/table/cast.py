@@ -8,6 +8,7 @@ from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
+from rules.table.addresses import Link, Portrait
 from rules.table.campaign import Player
 
 MAX_CHARACTERS = 500
@@ -19,6 +20,14 @@ class Kind(StrEnum):
     PERSON = "person"
     FACTION = "faction"
     ORGANISATION = "organisation"
+
+
+class Status(StrEnum):
+    """Whether an NPC is still in the story. It changes no rule."""
+
+    PRESENT = "present"
+    DEAD = "dead"
+    GONE = "gone"
 
 
 class Character(Record, frozen=True):
@@ -45,8 +54,12 @@ class Npc(Record, frozen=True):
     id: int
     name: Name
     kind: Kind = Kind.PERSON
-    note: Note = ""
+    note: Note = ""  # For GMs only.
     hidden: bool = False
+    description: Note = ""  # For everyone who knows of them.
+    link: Link = ""
+    portrait: Portrait = ""
+    status: Status = Status.PRESENT
 
     @property
     def label(self) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Record
@@ -59,12 +61,12 @@ def edit_npc(
     hidden: bool | None = None,
 ) -> Npc:
     """Rename, hide or reveal an NPC, or change their kind or note. Whatever is None stays as it is."""
-    after = Npc(
-        npc.id,
-        name or npc.name,
-        kind or npc.kind,
-        npc.note if note is None else note,
-        npc.hidden if hidden is None else hidden,
+    after = replace(
+        npc,
+        name=name or npc.name,
+        kind=kind or npc.kind,
+        note=npc.note if note is None else note,
+        hidden=npc.hidden if hidden is None else hidden,
     )
     if after == npc:
         raise Refusal(f"That would change nothing about {npc.name}. Give a new name, kind or note, or set hidden.")
