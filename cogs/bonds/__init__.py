@@ -1,25 +1,15 @@
 """Five-slot bonds."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
-from cogs.bonds import changing
-from cogs.bonds import coercion as coercion
-from cogs.bonds import declaring as declaring
-from cogs.bonds import turns as turns
-from cogs.bonds import using as using
+from cogs.bonds import meter, objective
+from cogs.bonds.bond import check, coerce, declare, describe, end, list_, nourish, turns
 from cogs.bonds.cards import objective_line, request_line, whose
 from cogs.bonds.guards import GUARDS
-from cogs.bonds.listing import held_by
-from cogs.bonds.meters import form_button, meters_of
-from cogs.bonds.meters import meter as meter
-from cogs.bonds.objectives import milestone
-from cogs.bonds.objectives import objective as objective
-from cogs.bonds.options import bond as bond
 from rules.bonds import MECHANIC, checks
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
@@ -32,10 +22,7 @@ class Bonds(Mechanic):
     key = MECHANIC
     title = "Bonds"
     emoji = "🧭"
-    modules = tuple(
-        import_module(f"cogs.bonds.{name}")
-        for name in ("changing", "coercion", "declaring", "listing", "meters", "objectives", "turns", "using")
-    )
+    modules = (nourish, describe, end, coerce, declare, list_, meter, objective, turns, check)
     guards = GUARDS
     primer = (
         "You have five slots: Favourite, Guru, Mentor, Protégé and Responsibility. Each holds a one-way bond.",
@@ -47,11 +34,11 @@ class Bonds(Mechanic):
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
         notched, bonded = ctx.draft.all(Notches), ctx.draft.all(Bond)
-        return [form_button(pc)] if notched or bonded else []
+        return [meter.form_button(pc)] if notched or bonded else []
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
-        held = held_by(ctx, pc)
-        return [*held, *meters_of(ctx, pc)] if held or ctx.draft.of(Notches, pc.id) else []
+        held = list_.held_by(ctx, pc)
+        return [*held, *meter.meters_of(ctx, pc)] if held or ctx.draft.of(Notches, pc.id) else []
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         return [
@@ -70,11 +57,11 @@ class Bonds(Mechanic):
         return lines
 
     def prompt(self, ctx: Context) -> Prompt:
-        moves = {"nourished": changing.nourish, "neglected": changing.neglect, "abused": changing.abuse}
+        moves = {"nourished": nourish.nourish, "neglected": nourish.neglect, "abused": nourish.abuse}
         changes = [move.button(f"A bond was {verb}") for verb, move in moves.items()] if ctx.draft.all(Bond) else []
         lines = []
         if asked := ctx.draft.all(BondRequest):
             lines.append(f"Waiting for a GM: {counted(len(asked), 'new bond')}. `/bond list`")
         if goal := ctx.draft.find(Objective):
-            changes.append(milestone.button(f"A milestone for the objective (at {goal.score}%)"))
+            changes.append(objective.milestone.button(f"A milestone for the objective (at {goal.score}%)"))
         return Prompt(lines, changes=changes)

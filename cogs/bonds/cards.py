@@ -1,14 +1,22 @@
 """How bonds, meters and objectives read."""
 
 from bot.commands.context import Context
-from bot.messages.text import aside, bold, escape
+from bot.messages.cards import Card, Colour
+from bot.messages.text import aside, bold, escape, signed
+from rules.bonds.checks import D100, BondCheck, CheckResult
+from rules.bonds.declarations import StartedBond
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
 from rules.bonds.slots import MAX_VALUE, Bond, BondRequest
 from rules.core.fields import Mention
-from rules.table.campaign import Gm
 
 BAR = 10
+MARKS = {
+    CheckResult.CRITICAL: " 🌟",
+    CheckResult.MATCHED_SUCCESS: " ✨",
+    CheckResult.MATCHED_FAILURE: " ⚠️",
+    CheckResult.FUMBLE: " 💥",
+}
 
 
 def title(ctx: Context, bond: Bond) -> str:
@@ -19,8 +27,8 @@ def whose(ctx: Context, bond: Bond) -> str:
     return f"{bold(ctx.name(bond.target))} as {bold(ctx.name(bond.pc))}'s {bond.slot}"
 
 
-def ends(ctx: Context, bond: Bond) -> tuple[Mention, Mention]:
-    """Its holder and its target, for a sentence of history."""
+def mentions(ctx: Context, bond: Bond) -> tuple[Mention, Mention]:
+    """A bond's holder and its target, for a sentence of history."""
     return Mention(bond.pc, ctx.name(bond.pc)), Mention(bond.target, ctx.name(bond.target))
 
 
@@ -56,6 +64,31 @@ def meter_line(before: Notches, after: Notches) -> str:
     return f"**{after.meter}** {value(before.hardened, after.hardened)}{gap}{' · '.join(abilities)}"
 
 
-def gms(ctx: Context) -> list[str]:
-    """Whom to ping for a GM's decision."""
-    return [gm.user for gm in ctx.draft.all(Gm) if gm.user != ctx.user.id]
+def started_card(ctx: Context, started: StartedBond) -> Card:
+    made = started.bond
+    lines = [*quoted(made.description), gauge(made.value, made.value)]
+    lines += (f"That closes the request for {whose(ctx, each.bond)}." for each in started.displaced)
+    return Card(title(ctx, made), lines, colour=Colour.GOOD)
+
+
+def creation_footer(ended_creation: bool) -> str:
+    return "Creation is over: bonds no longer follow the meters" if ended_creation else ""
+
+
+def check_card(ctx: Context, made: BondCheck) -> Card:
+    sums = f" ({made.bond.value}% {signed(made.shift)})" if made.shift else ""
+    lines = [
+        f"🎲 `{_face(made)}` against **{made.chance}%**{sums}",
+        f"**{made.result.capitalize()}.**{MARKS.get(made.result, '')}",
+    ]
+    colour = Colour.GOOD if made.result.succeeds else Colour.BAD
+    return Card(title(ctx, made.bond), lines, colour=colour, footer=creation_footer(made.ended_creation))
+
+
+def check_words(made: BondCheck) -> str:
+    """How a check went, for a sentence of history."""
+    return f"{_face(made)} against {made.chance}%, a {made.result}"
+
+
+def _face(made: BondCheck) -> str:
+    return f"{made.face % D100:02}"

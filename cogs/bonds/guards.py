@@ -3,11 +3,11 @@
 from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
-from cogs.bonds import changing, coercion, declaring, meters, objectives, turns
+from cogs.bonds import meter, objective
+from cogs.bonds.bond import coerce, declare, end, nourish, turns
+from cogs.bonds.bond.list_ import list_card
 from cogs.bonds.cards import gauge, title
-from cogs.bonds.coercion import coercion_card
-from cogs.bonds.listing import list_card
-from rules.bonds.checks import open_coercion
+from rules.bonds.coercions import open_coercion
 from rules.bonds.meters import Meter, notches
 from rules.bonds.objectives import Objective
 from rules.bonds.slots import Bond, open_request
@@ -24,7 +24,7 @@ def _bond_value(ledger: Ledger, character: int, target: int) -> object:
 def _present_bond(ctx: Context, character: int, target: int) -> Card:
     if not (held := ctx.draft.find(Bond, character, target)):
         return list_card(ctx, ctx.draft.find(Character, character))
-    return Card(title(ctx, held), [gauge(held.value, held.value)], changing.change_buttons(held))
+    return Card(title(ctx, held), [gauge(held.value, held.value)], nourish.change_buttons(held))
 
 
 def _rank(ledger: Ledger, coercion: int) -> object:
@@ -34,7 +34,7 @@ def _rank(ledger: Ledger, coercion: int) -> object:
 
 def _present_coercion(ctx: Context, coercion: int) -> Card:
     pressed = open_coercion(ctx.draft, coercion)
-    return coercion_card(ctx, pressed) if pressed else list_card(ctx)
+    return coerce.coercion_card(ctx, pressed) if pressed else list_card(ctx)
 
 
 def _request_is_open(ledger: Ledger, request: int) -> bool:
@@ -42,7 +42,7 @@ def _request_is_open(ledger: Ledger, request: int) -> bool:
 
 
 def _present_requests(ctx: Context) -> Card:
-    """A closed request leaves no record of whose it was, so this is the presser's own `/bond list`."""
+    """The presser's own `/bond list`, because a closed request leaves no record of whose it was."""
     return list_card(ctx)
 
 
@@ -52,7 +52,7 @@ def _hardened(ledger: Ledger, character: int) -> list[int]:
 
 def _present_meters(ctx: Context, character: int) -> Card:
     pc = ctx.draft.find(Character, character)
-    return meters.meters_card(ctx, pc) if pc else Card()
+    return meter.meters_card(ctx, pc) if pc else Card()
 
 
 def _go_round(ledger: Ledger) -> int | None:
@@ -74,17 +74,17 @@ def _claim(ledger: Ledger) -> object:
     return goal and (goal.id, goal.score, goal.claimed)
 
 
-_ON_A_BOND = (changing.nourish, changing.neglect, changing.abuse, changing.end, changing.end_spent)
-_ON_A_REQUEST = (declaring.approve, declaring.decline, declaring.withdraw)
-_ON_THE_SCORE = (objectives.start, objectives.milestone, objectives.reach, objectives.finish)
+_ON_A_BOND = (nourish.nourish, nourish.neglect, nourish.abuse, end.end, end.end_spent)
+_ON_A_REQUEST = (declare.approve, declare.decline, declare.withdraw)
+_ON_THE_SCORE = (objective.start, objective.milestone, objective.reach, objective.finish)
 
 GUARDS = {
     **dict.fromkeys(_ON_A_BOND, Guard(_bond_value, _present_bond)),
-    **dict.fromkeys((coercion.answer, coercion.set_rank), Guard(_rank, _present_coercion)),
+    **dict.fromkeys((coerce.answer, coerce.set_rank), Guard(_rank, _present_coercion)),
     **dict.fromkeys(_ON_A_REQUEST, Guard(_request_is_open, _present_requests)),
-    meters.fill_in: Guard(_hardened, _present_meters),
+    meter.fill_in: Guard(_hardened, _present_meters),
     **dict.fromkeys((turns.turns, turns.again, turns.stop), Guard(_go_round, turns.turn_card)),
     **dict.fromkeys((turns.take, turns.pass_), Guard(_turn, turns.turn_card)),
-    **dict.fromkeys(_ON_THE_SCORE, Guard(_score, objectives.objective_card)),
-    objectives.rule_on: Guard(_claim, objectives.objective_card),
+    **dict.fromkeys(_ON_THE_SCORE, Guard(_score, objective.objective_card)),
+    objective.rule_on: Guard(_claim, objective.objective_card),
 }

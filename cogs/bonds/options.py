@@ -1,22 +1,26 @@
-"""The /bond group, and the options and the form that its commands share."""
+"""The options and the form that the commands for bonds share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
-from bot.commands.action import Group
+from msgspec.structs import replace
+
 from bot.commands.context import Context
 from bot.commands.lookup import MAX_LABEL, Among, KnownOrNew, Named, cast, playing
-from bot.commands.options import Option, Text, best_matches
-from bot.messages.cards import Call, Field, Form
+from bot.commands.options import Number, Option, Text, best_matches
+from bot.messages.cards import Button, Field, Form, Reference, RefusalWithButtons
 from bot.messages.text import listed
 from rules.bonds import MECHANIC
-from rules.bonds.slots import LATER_VALUE, Slot, bonds_of, free_slots, has_room, slots_spelled
+from rules.bonds.slots import LATER_VALUE, MAX_VALUE, Slot, bonds_of, free_slots, has_room, slots_spelled
+from rules.bonds.vacancy import SlotTaken, TargetTaken
 from rules.core.names import near_matches, part_matches, tidy
 from rules.core.refusal import Refusal
 from rules.table.cast import Character, Figure, figure
 from rules.table.creation import in_creation
 
-bond = Group("bond", "The five bonds that matter most to a character")
+# /bond declare calls the next turn, and a turn opens its form, so importing it would be a cycle.
+DECLARE = Reference("bond declare", "character")
 
 MEANINGS = {
     Slot.FAVOURITE: "you love them, and they keep you in the world",
@@ -36,7 +40,7 @@ def _slot_field(slots: Sequence[Slot], hint: str = "") -> Field:
 
 
 class _SlotOption(Option):
-    """Autocompleted, because Discord's fixed choices would turn away `protege` and `favorite`."""
+    """A slot. It is autocompleted, because Discord's fixed choices would turn away `protege` and `favorite`."""
 
     suggests = True
     high = MAX_LABEL
@@ -94,10 +98,12 @@ _NONE = "That character has no bonds yet. Make one with `/bond declare`."
 Bonded = Annotated[Figure, _Bonded("Whom the bond is with", _targets, "That character has no bond with {}.", _NONE)]
 _DESCRIPTION = Text("The bond in a few words, as your character sees it")
 Description = Annotated[str, _DESCRIPTION]
+Shift = Annotated[int, Number("A bonus or penalty to the chance, such as 10 or -20", -MAX_VALUE, MAX_VALUE)]
+RolledD100 = Annotated[str | None, Text("What your real dice show, like 47 or 00")]
 
 
 def declaration_form(ctx: Context, pc: Character) -> Form:
-    """Offers only the free slots, and refuses before anything has been typed if there is no room."""
+    """The form for a new bond, offering only the free slots. With no room, it refuses before anything is typed."""
     if not has_room(ctx.draft, pc.id):
         raise Refusal(f"{pc.name} has no room for another bond. See `/bond list`.")
     hint = "" if in_creation(ctx.draft, pc.id, MECHANIC) else f"Creation is over, so this bond starts at {LATER_VALUE}%"
@@ -106,4 +112,19 @@ def declaration_form(ctx: Context, pc: Character) -> Form:
         _NEW_TARGET.field("target", str),
         _DESCRIPTION.field("description", str),
     ]
-    return Form(f"A bond for {pc.name}", Call("bond declare", {"character": pc.id}, once=ctx.call.once), fields)
+    return Form(f"A bond for {pc.name}", replace(DECLARE.call(character=pc.id), once=ctx.call.once), fields)
+
+
+@contextmanager
+def offering_others(ctx: Context, pc: Character, slot: Slot) -> Iterator[None]:
+    """Add buttons to the refusal of a taken slot or target. They keep the rest of what was typed."""
+    try:
+        yield
+    except TargetTaken as taken:
+        rest = {name: value for name, value in ctx.again().options.items() if name != "target"}
+        retry = Button("Pick someone else", replace(ctx.again(), options=rest)).once()
+        raise RefusalWithButtons(str(taken), retry) from None
+    except SlotTaken as taken:
+        others = [each for each in free_slots(ctx.draft, pc.id) if each is not slot]
+        retries = [Button(f"As {each}", ctx.again(slot=each)).once() for each in others]
+        raise RefusalWithButtons(str(taken), *retries) from None

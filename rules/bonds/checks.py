@@ -1,4 +1,4 @@
-"""Percentile checks on a bond, and the coercions that they can win."""
+"""Percentile checks on a bond."""
 
 import re
 from collections import Counter
@@ -6,18 +6,14 @@ from collections.abc import Mapping
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
-from typing import Annotated
+from typing import NamedTuple
 
-from msgspec import Meta
-
-from rules.bonds import MECHANIC
-from rules.core.fields import CastId, Note, PcId
-from rules.core.ledger import Ledger
-from rules.core.records import Record
+from rules.bonds.creation import finish_creation
+from rules.bonds.slots import Bond, as_percent
+from rules.table.cast import Character, Figure
+from rules.table.draft import Draft
 
 D100 = 100
-BASE_RANK = 1
-MAX_RANK = 10
 
 
 class Replaceable(StrEnum):
@@ -30,7 +26,7 @@ class Replaceable(StrEnum):
     STRUGGLE = "Struggle"
 
 
-class Result(StrEnum):
+class CheckResult(StrEnum):
     CRITICAL = "critical success"
     MATCHED_SUCCESS = "matched success"
     SUCCESS = "success"
@@ -40,43 +36,48 @@ class Result(StrEnum):
 
     @property
     def succeeds(self) -> bool:
-        return self in (Result.CRITICAL, Result.MATCHED_SUCCESS, Result.SUCCESS)
+        return self in (CheckResult.CRITICAL, CheckResult.MATCHED_SUCCESS, CheckResult.SUCCESS)
 
 
-class Coercion(Record, frozen=True):
-    """A successful coercion whose target has yet to choose."""
+class BondCheck(NamedTuple):
+    bond: Bond
+    face: int
+    shift: int
+    ended_creation: bool
 
-    belongs_to = MECHANIC
-    keyed_by = ("pc", "target")
-    id: int
-    pc: PcId
-    target: CastId
-    demand: Note = ""
-    rank: Annotated[int, Meta(ge=BASE_RANK, le=MAX_RANK)] = BASE_RANK
+    @property
+    def chance(self) -> int:
+        return as_percent(self.bond.value + self.shift)
+
+    @property
+    def result(self) -> CheckResult:
+        return judged(self.face, self.chance)
 
 
-def open_coercion(ledger: Ledger, wanted: int) -> Coercion | None:
-    return next((each for each in ledger.all(Coercion) if each.id == wanted), None)
+def check(draft: Draft, pc: Character, target: Figure, shift: int = 0, rolled: str | None = None) -> BondCheck:
+    """Roll d100 against a bond. The first roll ends the PC's creation."""
+    (face,) = draft.roll(1, D100, rolled and as_one_die(rolled))
+    return BondCheck(draft.get(Bond, pc.id, target.id), face, shift, finish_creation(draft, pc.id))
 
 
-def judged(face: int, chance: int) -> Result:
+def judged(face: int, chance: int) -> CheckResult:
     if face == 1:
-        return Result.CRITICAL
+        return CheckResult.CRITICAL
     if face == D100:
-        return Result.FUMBLE
+        return CheckResult.FUMBLE
     matched = face // 10 == face % 10
     if face <= chance:
-        return Result.MATCHED_SUCCESS if matched else Result.SUCCESS
-    return Result.MATCHED_FAILURE if matched else Result.FAILURE
+        return CheckResult.MATCHED_SUCCESS if matched else CheckResult.SUCCESS
+    return CheckResult.MATCHED_FAILURE if matched else CheckResult.FAILURE
 
 
 @cache
-def chances(chance: int) -> Mapping[Result, Fraction]:
+def chances(chance: int) -> Mapping[CheckResult, Fraction]:
     counts = Counter(judged(face, chance) for face in range(1, D100 + 1))
-    return {result: Fraction(counts[result], D100) for result in Result if counts[result]}
+    return {result: Fraction(counts[result], D100) for result in CheckResult if counts[result]}
 
 
 def as_one_die(rolled: str) -> str:
-    """A real d100 is a tens die and a units die, so `30 4` and `3 4` both mean 34."""
+    """Typed percentile dice as one number: `30 4` and `3 4` both mean 34."""
     pair = re.fullmatch(r"(\d)0?(?:[\s,;+/&]|and)+(\d)", rolled)
     return pair[1] + pair[2] if pair else rolled.removesuffix("%")

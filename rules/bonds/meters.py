@@ -33,6 +33,8 @@ ABILITIES = {
 
 
 class Notches(Record, frozen=True):
+    """How hardened a PC is on one meter."""
+
     belongs_to = MECHANIC
     keyed_by = ("pc", "meter")
     pc: PcId

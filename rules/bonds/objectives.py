@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from msgspec.structs import replace
-
 from rules.bonds import MECHANIC
-from rules.bonds.slots import MAX_VALUE, Bond, Percent, Slot, as_percent
-from rules.core.dice import Faces
+from rules.bonds.slots import Bond, Percent, Slot
 from rules.core.fields import CastId, Note, PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
-from rules.core.refusal import Refusal
 
 D10 = 10
 BONUS_PER_DIE = 5
@@ -31,7 +27,7 @@ class Milestone(StrEnum):
 
 
 class Objective(Record, frozen=True):
-    """The cabal pursues one at a time."""
+    """A new bond that the cabal works towards. There is one at a time."""
 
     belongs_to = MECHANIC
     id: int
@@ -50,9 +46,3 @@ class Objective(Record, frozen=True):
     def faults(self, ledger: Ledger) -> Iterator[str]:
         if self.pc == self.target:
             yield "an objective is for a character's bond with themselves"
-
-
-def advanced(objective: Objective, milestone: Milestone, faces: Faces) -> Objective:
-    if objective.score == MAX_VALUE:
-        raise Refusal(f"The objective is already at {MAX_VALUE}%. Finish it with `/objective complete`.")
-    return replace(objective, score=as_percent(objective.score + sum(faces) + milestone.bonus), claimed=False)

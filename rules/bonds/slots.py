@@ -13,7 +13,6 @@ from rules.core.fields import CastId, Note, PcId
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.records import Record, Tie, Tone
-from rules.core.refusal import Refusal
 from rules.table.creation import in_creation
 
 MAX_VALUE = 100
@@ -44,7 +43,10 @@ _SPELLINGS = {fold(slot): slot for slot in Slot} | {"favorite": Slot.FAVOURITE, 
 
 
 class Bond(Record, frozen=True):
-    """Keyed by its target, so that nothing, not even a merge of two NPCs, can put one target in two slots."""
+    """What someone is to a PC.
+
+    It is keyed by its target, so that nothing, not even a merge of two NPCs, can put one target in two slots.
+    """
 
     belongs_to = MECHANIC
     keyed_by = ("pc", "target")
@@ -123,32 +125,20 @@ def starting_value(ledger: Ledger, pc: int, slot: Slot) -> int:
     return notches(ledger, pc, METERS[slot]).upbeat if in_creation(ledger, pc, MECHANIC) else LATER_VALUE
 
 
-def follower(ledger: Ledger, pc: int, meter: Meter) -> Bond | None:
+def bond_following(ledger: Ledger, pc: int, meter: Meter) -> Bond | None:
     """The bond that moves when a meter does. After creation, none does."""
     held = bonds_of(ledger, pc).values() if in_creation(ledger, pc, MECHANIC) else ()
     return next((bond for bond in held if METERS[bond.slot] is meter), None)
 
 
 def followed(bond: Bond, before: Notches, after: Notches) -> Bond:
-    """It moves as far as the ability did, so that a meter never wipes out what play has added or taken."""
-    return _moved(bond, after.upbeat - before.upbeat)
-
-
-def nourished(bond: Bond, amount: int) -> Bond:
-    if bond.value == MAX_VALUE:
-        raise Refusal(f"This bond is already at {MAX_VALUE}%, as strong as it gets.")
-    return _moved(bond, amount)
-
-
-def weakened(bond: Bond, amount: int) -> Bond:
-    if bond.value == 0:
-        raise Refusal("This bond is already at 0%, with nothing left to lose.")
-    return _moved(bond, -amount)
+    """The bond, moved as far as its ability moved. So a meter never wipes out what play has added or taken."""
+    return moved(bond, after.upbeat - before.upbeat)
 
 
 def as_percent(number: int) -> int:
     return min(max(number, 0), MAX_VALUE)
 
 
-def _moved(bond: Bond, by: int) -> Bond:
+def moved(bond: Bond, by: int) -> Bond:
     return replace(bond, value=as_percent(bond.value + by))

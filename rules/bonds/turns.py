@@ -5,8 +5,10 @@ from rules.bonds.slots import has_room
 from rules.core.fields import Note, PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
+from rules.core.refusal import Refusal
 from rules.table.campaign import Player
 from rules.table.cast import Character, active_character
+from rules.table.draft import Draft
 from rules.table.sessions import Session, is_absent
 
 
@@ -31,9 +33,48 @@ def waiting(ledger: Ledger) -> list[BondTurn]:
     return [turn for turn in ledger.all(BondTurn) if _is_here(ledger, ledger.get(Character, turn.pc))]
 
 
-def turns_of(ledger: Ledger, pc: Character) -> list[BondTurn]:
-    """A turn is the player's, whichever of their characters takes it."""
-    return [turn for turn in waiting(ledger) if ledger.get(Character, turn.pc).player == pc.player]
+def open_turn(ledger: Ledger, go_round: int, pc: int) -> BondTurn:
+    turn = ledger.find(BondTurn, pc)
+    if not turn or turn.go_round != go_round:
+        raise Refusal("That turn is over. See whose it is now with `/bond turns`.")
+    return turn
+
+
+def start_go_round(draft: Draft, element: str, *, by_gm: bool) -> None:
+    """Give each entrant a turn, in place of any turns that are left."""
+    if not by_gm:
+        raise Refusal("Only a GM can start a go-round. You can use `/bond declare` without one.")
+    if not (everyone := entrants(draft)):
+        raise Refusal("No player here has a character with room for another bond. See `/bond list`.")
+    draft.drop(*draft.all(BondTurn))
+    go_round = draft.new_id()
+    for pc in everyone:
+        draft.put(BondTurn(pc.id, go_round, element))
+
+
+def end_go_round(draft: Draft, go_round: int) -> None:
+    if not (left := [turn for turn in draft.all(BondTurn) if turn.go_round == go_round]):
+        raise Refusal("That go-round is already over.")
+    draft.drop(*left)
+
+
+def take_turn(draft: Draft, pc: Character) -> bool:
+    """Use up the turn of a PC's player, if they have one, and say whether they were first in line.
+
+    A turn is the player's, whichever of their characters takes it.
+    """
+    line = waiting(draft)
+    if not (taken := [turn for turn in line if draft.get(Character, turn.pc).player == pc.player]):
+        return False
+    use_up(draft, *taken)
+    return line[0] in taken
+
+
+def use_up(draft: Draft, *taken: BondTurn) -> None:
+    """Drop some turns. If nobody who is here has one left, the go-round is over for the absent too."""
+    draft.drop(*taken)
+    if not waiting(draft):
+        draft.drop(*draft.all(BondTurn))
 
 
 def _is_here(ledger: Ledger, pc: Character) -> bool:

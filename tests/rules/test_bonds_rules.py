@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules.bonds.checks import Result, chances
+from rules.bonds.checks import CheckResult, chances
 from rules.bonds.objectives import Objective
 from rules.bonds.slots import Bond, Slot
 from rules.core.ledger import Ledger
@@ -10,12 +10,12 @@ from rules.core.ledger import Ledger
 
 def test_the_odds_at_45_are_as_counted_by_hand():
     assert {result: chance * 100 for result, chance in chances(45).items()} == {
-        Result.CRITICAL: 1,
-        Result.MATCHED_SUCCESS: 4,
-        Result.SUCCESS: 40,
-        Result.FAILURE: 49,
-        Result.MATCHED_FAILURE: 5,
-        Result.FUMBLE: 1,
+        CheckResult.CRITICAL: 1,
+        CheckResult.MATCHED_SUCCESS: 4,
+        CheckResult.SUCCESS: 40,
+        CheckResult.FAILURE: 49,
+        CheckResult.MATCHED_FAILURE: 5,
+        CheckResult.FUMBLE: 1,
     }
 
 

@@ -9,14 +9,14 @@ from bot.commands.context import Context
 from bot.commands.lookup import Playing, Watching
 from bot.commands.options import Number, Pick, whole_number
 from bot.messages.cards import Button, Card, Field, Form
+from cogs.bonds.bond.declare import declare_by_form
 from cogs.bonds.cards import meter_line, whose
-from cogs.bonds.declaring import declare_by_form
 from rules.bonds import MECHANIC
-from rules.bonds.meters import ABILITIES, MAX_HARDENED, MIN_HARDENED, Meter, Notches, notches
-from rules.bonds.slots import METERS, Bond, bonds_of, followed, follower, has_room
-from rules.core.refusal import Refusal
+from rules.bonds.hardened import set_hardened
+from rules.bonds.meters import ABILITIES, MAX_HARDENED, MIN_HARDENED, Meter, notches
+from rules.bonds.slots import METERS, bonds_of, has_room
 from rules.table.cast import Character
-from rules.table.creation import creation_entered, in_creation
+from rules.table.creation import in_creation
 
 meter = Group("meter", "The five shock meters, which set abilities and the first bonds")
 
@@ -30,26 +30,14 @@ def form_button(pc: Character) -> Button:
     return fill_in.button("Set meters", character=pc.id)
 
 
-def _follow(ctx: Context, before: Notches, after: Notches) -> list[str]:
-    """Move the bond that follows a meter, unless this action has already placed it."""
-    held = follower(ctx.draft, after.pc, after.meter)
-    if not held or (Bond, held.key) in ctx.draft.changes:
-        return []
-    moved = ctx.draft.put(followed(held, before, after))
-    return [f"↳ {whose(ctx, held)}: {held.value}% → **{moved.value}%**"] if moved != held else []
-
-
-def _notched(ctx: Context, pc: Character, hardened: Mapping[Meter, int]) -> Card:
-    new, lines = in_creation(ctx.draft, pc.id, MECHANIC), []
-    for each, count in hardened.items():
-        before, after = notches(ctx.draft, pc.id, each), Notches(pc.id, each, count)
-        if before != after:
-            ctx.draft.put(after)
-            ctx.record(f"$pc set the {each} meter: {before.hardened} → {count} hardened.", pc=pc)
-            lines += [meter_line(before, after), *_follow(ctx, before, after)]
-    if not lines:
-        raise Refusal(f"{pc.name} already has that many hardened notches, so nothing changed.")
-    ctx.draft.put(creation_entered(ctx.draft, pc.id, MECHANIC))
+def _set_meters(ctx: Context, pc: Character, hardened: Mapping[Meter, int]) -> Card:
+    lines = []
+    for before, after, moved in set_hardened(ctx.draft, pc, hardened):
+        ctx.record(f"$pc set the {after.meter} meter: {before.hardened} → {after.hardened} hardened.", pc=pc)
+        lines.append(meter_line(before, after))
+        if moved:
+            lines.append(f"↳ {whose(ctx, moved.before)}: {moved.before.value}% → **{moved.after.value}%**")
+    new = in_creation(ctx.draft, pc.id, MECHANIC)
     controls = [form_button(pc)]
     if new and has_room(ctx.draft, pc.id):
         controls.append(declare_by_form.button("Declare a bond", character=pc.id))
@@ -67,16 +55,16 @@ def set_(
     hardened: Annotated[int, Number("How many hardened notches it has", MIN_HARDENED, MAX_HARDENED)],
 ) -> Card:
     """Set a meter's hardened notches. In creation, its bond follows."""
-    return _notched(ctx, character, {meter: hardened})
+    return _set_meters(ctx, character, {meter: hardened})
 
 
 @control("meter.form", Access.TABLE)
 def fill_in(ctx: Context, character: Playing, answers: dict[str, str] | None = None) -> Card | Form:
-    """All five at once."""
+    """The form that sets all five meters at once."""
     if answers:
         typed = {each: answers.get(each, "") for each in Meter}
         counts = {each: whole_number(text, each, MIN_HARDENED, MAX_HARDENED) for each, text in typed.items()}
-        return _notched(ctx, character, counts)
+        return _set_meters(ctx, character, counts)
     fields = [
         Field(
             each.value,

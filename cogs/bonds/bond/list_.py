@@ -6,12 +6,12 @@ from bot.commands.lookup import Looking, choice_of
 from bot.messages.cards import Button, Card
 from bot.messages.pages import MENU
 from bot.messages.text import bold, listed
+from cogs.bonds.bond.coerce import recall
+from cogs.bonds.bond.declare import declare_by_form, review
+from cogs.bonds.bond.group import bond
 from cogs.bonds.cards import bond_line, objective_line, request_line
-from cogs.bonds.coercion import recall
-from cogs.bonds.declaring import declare_by_form, review
-from cogs.bonds.options import bond
 from rules.bonds import MECHANIC
-from rules.bonds.checks import Coercion
+from rules.bonds.coercions import Coercion
 from rules.bonds.objectives import Objective
 from rules.bonds.slots import Bond, BondRequest, bonds_of, free_slots, has_room
 from rules.table.cast import Character, active_character, party

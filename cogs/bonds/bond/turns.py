@@ -8,12 +8,12 @@ from bot.commands.context import Context
 from bot.commands.options import Text
 from bot.messages.cards import Card, Colour, Form
 from bot.messages.text import bold, names
+from cogs.bonds.bond.group import bond
 from cogs.bonds.cards import quoted
-from cogs.bonds.options import bond, declaration_form
+from cogs.bonds.options import declaration_form
 from rules.bonds import MECHANIC
 from rules.bonds.slots import LATER_VALUE
-from rules.bonds.turns import BondTurn, entrants, turns_of, waiting
-from rules.core.refusal import Refusal
+from rules.bonds.turns import BondTurn, end_go_round, open_turn, start_go_round, use_up, waiting
 from rules.table.cast import Character
 from rules.table.creation import in_creation
 
@@ -25,8 +25,6 @@ def turns(ctx: Context, element: Annotated[str | None, _ELEMENT] = None) -> Card
     """Start a go-round, in which each player declares a bond (GM), or see whose turn it is."""
     if waiting(ctx.draft) and not element:
         return turn_card(ctx)
-    if not ctx.is_gm:
-        raise Refusal("Only a GM can start a go-round. You can use `/bond declare` without one.")
     return _begin(ctx, element or "")
 
 
@@ -36,20 +34,16 @@ def again(ctx: Context, element: Annotated[str, _ELEMENT]) -> Card:
 
 
 def _begin(ctx: Context, element: str) -> Card:
-    if not (everyone := entrants(ctx.draft)):
-        raise Refusal("No player here has a character with room for another bond. See `/bond list`.")
-    if waiting(ctx.draft):
+    under_way = waiting(ctx.draft)
+    start_go_round(ctx.draft, element, by_gm=ctx.is_gm)
+    if under_way:
         ctx.confirm("A go-round is under way. Drop the turns that are left, and start again?", "Start again")
-    ctx.draft.drop(*ctx.draft.all(BondTurn))
-    go_round = ctx.draft.new_id()
-    for pc in everyone:
-        ctx.draft.put(BondTurn(pc.id, go_round, element))
     ctx.record("$gm started a go-round of bonds" + (": $element" if element else "."), gm=ctx.user, element=element)
     return turn_card(ctx)
 
 
 def turn_card(ctx: Context) -> Card:
-    """Whose turn it is. It pings them only as part of a public post."""
+    """A card that says whose turn it is. It pings them only as part of a public post."""
     if not (left := waiting(ctx.draft)):
         lines = ["Everyone has had a turn."]
         return Card("The go-round is over", lines, [again.button("GM: another go-round")], Colour.QUIET)
@@ -70,25 +64,8 @@ def turn_card(ctx: Context) -> Card:
     return Card("The go-round", lines, controls, pings=[pc.player] if pc.player and ctx.events else [])
 
 
-def pass_on(ctx: Context, pc: Character) -> None:
-    """Use up the turn of a PC's player, if they have one, and call the next in a post of its own."""
-    if taken := turns_of(ctx.draft, pc):
-        was_up = waiting(ctx.draft)[0] in taken
-        _use_up(ctx, *taken)
-        if was_up:
-            ctx.post(turn_card(ctx))
-
-
-def _use_up(ctx: Context, *taken: BondTurn) -> None:
-    ctx.draft.drop(*taken)
-    if not waiting(ctx.draft):
-        ctx.draft.drop(*ctx.draft.all(BondTurn))
-
-
 def _own_turn(ctx: Context, go_round: int, pc: int) -> tuple[BondTurn, Character]:
-    turn = ctx.draft.find(BondTurn, pc)
-    if not turn or turn.go_round != go_round:
-        raise Refusal("That turn is over. See whose it is now with `/bond turns`.")
+    turn = open_turn(ctx.draft, go_round, pc)
     character = ctx.draft.get(Character, pc)
     ctx.play(character)
     return turn, character
@@ -103,7 +80,7 @@ def take(ctx: Context, go_round: int, pc: int) -> Form:
 @control("bond.pass", Access.TABLE)
 def pass_(ctx: Context, go_round: int, pc: int) -> Card:
     turn, character = _own_turn(ctx, go_round, pc)
-    _use_up(ctx, turn)
+    use_up(ctx.draft, turn)
     told = ctx.tell("$pc passed in the go-round.", pc=character)
     card = turn_card(ctx)
     card.lines = [told, *card.lines]
@@ -112,7 +89,5 @@ def pass_(ctx: Context, go_round: int, pc: int) -> Card:
 
 @control("bond.stop", Access.GM)
 def stop(ctx: Context, go_round: int) -> Card:
-    if not (left := [turn for turn in ctx.draft.all(BondTurn) if turn.go_round == go_round]):
-        raise Refusal("That go-round is already over.")
-    ctx.draft.drop(*left)
+    end_go_round(ctx.draft, go_round)
     return Card(lines=[ctx.tell("$gm ended the go-round.", gm=ctx.user)], colour=Colour.QUIET)

@@ -1,0 +1,1 @@
+"""/bond, with a module for each subcommand or close family."""
