@@ -27,7 +27,7 @@ async def test_only_a_gm_starts_or_ends_a_go_round(table):
     post = await table.gm.does("bond turns")
     assert "Only a GM" in await table.ana.refused("bond turns", element="Mine")
     assert "Only a GM" in await table.ana.press(post, "GM: end the go-round")
-    copy = await table.gm.refused("bond turns")
+    copy = await table.gm.views("bond turns")
     assert "ended the go-round" in await table.gm.press(post, "GM: end the go-round")
     assert "already over" in await table.gm.press(copy, "GM: end the go-round")
 
@@ -42,7 +42,7 @@ async def test_a_turn_belongs_to_its_player_but_a_gm_can_pass_it(table):
 async def test_a_refused_bond_keeps_the_turn(table):
     await table.gm.does("bond turns")
     await table.ana.refused("bond declare", slot="Guru", target="Ana", description="x")
-    assert "It is Ana's turn" in await table.bo.refused("bond turns")
+    assert "It is Ana's turn" in await table.bo.views("bond turns")
 
 
 async def test_declaring_early_uses_up_that_players_turn(table):
