@@ -1,23 +1,28 @@
 """The base of every cog, and the one interface through which a mechanic joins the table's own commands."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
+from functools import partial
 from types import ModuleType
 from typing import ClassVar, NamedTuple, TypeVar
 
 from discord.ext import commands
 
 from bot.client import Bondkeeper
-from bot.commands.action import Action, Timer
+from bot.commands.action import Action, Timer, TimerHandler
 from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.commands.registry import Watcher
+from bot.commands.settings import Setting
 from bot.interactions import slash
-from bot.messages.cards import Button, Card, Control
+from bot.messages.cards import Button, Card, Control, Reference, RefusalWithButtons
 from rules.core.records import Record
 from rules.table.cast import Character
+from rules.table.mechanics import is_on, put_off
 
 Declared = TypeVar("Declared", Action, Timer)
+
+CHOOSE_MECHANICS = Reference("campaign mechanics", "turn_on")
 
 
 class Cog(commands.Cog):
@@ -29,6 +34,8 @@ class Cog(commands.Cog):
     modules: ClassVar[Sequence[ModuleType]] = ()
     guards: ClassVar[Mapping[Action, Guard]] = {}
     watches: ClassVar[Sequence[type[Record]]] = ()
+    settings: ClassVar[Sequence[Setting]] = ()  # Its options in /campaign settings. `Setting` has an example.
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}  # By name: a value for some of those settings.
 
     def __init__(self, bot: Bondkeeper) -> None:
         self.bot = bot
@@ -49,7 +56,7 @@ class Cog(commands.Cog):
         for action in self.slash_commands():
             slash.add_command(self.bot.tree, action, self.bot.router)
         for timer in self._declared(Timer):
-            registry.timers.update(dict.fromkeys(timer.kinds, timer.handler))
+            registry.timers.update(dict.fromkeys(timer.kinds, partial(self.run_timer, timer.handler)))
         if self.watches:
             registry.watchers.append(Watcher(self.watches, self.react))
 
@@ -63,6 +70,13 @@ class Cog(commands.Cog):
             del registry.timers[kind]
         if self.watches:
             registry.watchers.remove(Watcher(self.watches, self.react))
+
+    def is_on(self, ctx: Context) -> bool:
+        """Whether this table plays with it."""
+        return True
+
+    def run_timer(self, handler: TimerHandler, ctx: Context, record: Record) -> Awaitable[None] | None:
+        return handler(ctx, record)
 
     def check_action(self, ctx: Context) -> None:
         """Refuse any of this cog's actions, or its autocomplete, after its access has been checked."""
@@ -109,6 +123,22 @@ class Mechanic(Cog):
     def heading(self) -> str:
         return f"{self.emoji} **{self.title}**"
 
+    def is_on(self, ctx: Context) -> bool:
+        return is_on(ctx.draft, self.key)
+
+    def check_action(self, ctx: Context) -> None:
+        if not self.is_on(ctx):
+            turn_on = CHOOSE_MECHANICS.button("GM: turn it on", turn_on=self.title).once()
+            raise RefusalWithButtons(f"This table has turned off {self.title}. All that it held is kept.", turn_on)
+
+    def run_timer(self, handler: TimerHandler, ctx: Context, record: Record) -> Awaitable[None] | None:
+        """Nobody can answer a mechanic that is off, so their time does not run out."""
+        if self.is_on(ctx) or record.given_time_again(ctx.draft, ctx.now) == record:
+            return handler(ctx, record)
+        put_off(ctx.draft, record)
+        ctx.record(f"A choice was left to wait for {self.title} to be turned on.", routine=True)
+        return None
+
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
         """A button to offer a new character, if any."""
         return ()
@@ -148,8 +178,18 @@ def loaded_cogs(ctx: Context) -> list[Cog]:
     return [cog for cog in ctx.cogs.values() if isinstance(cog, Cog)]
 
 
-def mechanics(ctx: Context) -> list[Mechanic]:
+def cogs_in_play(ctx: Context) -> list[Cog]:
+    """All but the mechanics that this table has turned off."""
+    return [cog for cog in loaded_cogs(ctx) if cog.is_on(ctx)]
+
+
+def every_mechanic(ctx: Context) -> list[Mechanic]:
     return [cog for cog in ctx.cogs.values() if isinstance(cog, Mechanic)]
+
+
+def mechanics(ctx: Context) -> list[Mechanic]:
+    """Those that are on at this table."""
+    return [mechanic for mechanic in every_mechanic(ctx) if mechanic.is_on(ctx)]
 
 
 def has_wrapped_up(ctx: Context) -> bool:

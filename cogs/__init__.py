@@ -3,6 +3,7 @@
 from bot.cog import Cog
 from cogs.bonds import Bonds
 from cogs.campaign import CampaignCog
+from cogs.campaign.settings import offer_settings
 from cogs.chains import Chains
 from cogs.character import CharacterCog
 from cogs.dms import DmsCog
@@ -40,3 +41,5 @@ COGS: list[type[Cog]] = [
     Chains,
     Reliance,
 ]
+
+offer_settings(COGS)

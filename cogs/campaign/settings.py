@@ -1,8 +1,10 @@
 """/campaign settings"""
 
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Annotated
 
+from bot.cog import Cog, cogs_in_play, every_mechanic, loaded_cogs
 from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.commands.options import Channel, Flag, NewName, Number, Pick, Place
@@ -12,21 +14,31 @@ from cogs.campaign.channels import POSTABLE, is_played_in
 from cogs.campaign.group import campaign
 from cogs.common.reach import check_reach
 from rules.core.refusal import Refusal
+from rules.favors import MECHANIC as FAVORS
+from rules.relationships import MECHANIC as RELATIONSHIPS
 from rules.table import campaign as rules
 from rules.table import setup
-from rules.table.campaign import Campaign, Checks, Pace, Secrecy
+from rules.table.campaign import Checks, Pace, Secrecy
+from rules.table.mechanics import turned_off
 from rules.table.times import length_in_words
 
+# The campaign's own options that matter to only one mechanic.
+_MECHANIC_OF = {"dice": RELATIONSHIPS, "withhold_minutes": RELATIONSHIPS, "checks": FAVORS}
 
-def settings_in_words(of: Campaign) -> dict[str, str]:
-    return {
-        "Pace": of.pace,
-        "Relationship dice": of.dice,
-        "Time to withhold": length_in_words(timedelta(minutes=of.withhold_minutes)),
-        "Checks": of.checks,
-        "Typed-in dice": "allowed" if of.typed_dice else "off",
-        "GM reports": f"<#{of.report_channel}>" if of.report_channel else "by DM",
-    }
+
+def settings_in_words(ctx: Context) -> dict[str, str]:
+    """Each setting's label and value, leaving out those of mechanics that are off."""
+    of, off = ctx.campaign, turned_off(ctx.draft)
+    own = [
+        ("pace", "Pace", of.pace),
+        ("dice", "Relationship dice", of.dice),
+        ("withhold_minutes", "Time to withhold", length_in_words(timedelta(minutes=of.withhold_minutes))),
+        ("checks", "Checks", of.checks),
+        ("typed_dice", "Typed-in dice", "allowed" if of.typed_dice else "off"),
+        ("report_channel", "GM reports", f"<#{of.report_channel}>" if of.report_channel else "by DM"),
+    ]
+    declared = {each.label: str(each.value(ctx.draft)) for cog in cogs_in_play(ctx) for each in cog.settings}
+    return {label: value for option, label, value in own if _MECHANIC_OF.get(option) not in off} | declared
 
 
 @campaign.command(Access.GM)
@@ -40,9 +52,11 @@ def settings(
     report_by_dm: Annotated[bool, Flag("Go back to sending GM reports by DM")] = False,
     pace: Annotated[Pace | None, Pick("Live sessions, or play by post")] = None,
     name: Annotated[str | None, NewName("A new name for the campaign")] = None,
+    **declared: object,
 ) -> Card:
     """See or change how this campaign is played."""
-    before = ctx.campaign
+    _check_mechanics_are_on(ctx)
+    before, old = ctx.campaign, settings_in_words(ctx)
     if report_channel:
         _check_report_channel(ctx, report_channel, report_by_dm=report_by_dm)
     after = setup.change_settings(
@@ -56,13 +70,37 @@ def settings(
         report_channel=report_channel.id if report_channel else None,
         report_by_dm=report_by_dm,
     )
-    old, new = settings_in_words(before), settings_in_words(after)
-    if after == before:
-        return Card(f"{after.name}: settings", [f"{label}: **{value}**" for label, value in new.items()])
+    change_declared(ctx, declared)
+    new = settings_in_words(ctx)
     changed = [label for label in new if new[label] != old[label]]
+    if not ctx.draft.changes:
+        return Card(f"{after.name}: settings", [f"{label}: **{value}**" for label, value in new.items()])
     what = [_mid_sentence(label) for label in changed] + (["the name"] if after.name != before.name else [])
     lines = [ctx.tell(f"$gm changed the settings: {listed(what)}.", gm=ctx.user)]
-    return Card(after.name, lines + [f"{label}: {old[label]} → **{new[label]}**" for label in changed])
+    return Card(after.name, lines + changes_in_words(old, new))
+
+
+def offer_settings(cogs: Iterable[type[Cog]]) -> None:
+    """Give the command an option for each setting that these cogs declare, in place of its `declared`."""
+    del settings.parameters["declared"]
+    settings.parameters |= {each.name: each.parameter for cog in cogs for each in cog.settings}
+    settings.options = frozenset(settings.parameters)
+
+
+def change_declared(ctx: Context, values: Mapping[str, object]) -> None:
+    for setting in (each for cog in loaded_cogs(ctx) for each in cog.settings if each.name in values):
+        setting.change(ctx.draft, values[setting.name])
+
+
+def changes_in_words(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    return [f"{label}: {old[label]} → **{value}**" for label, value in new.items() if old.get(label, value) != value]
+
+
+def _check_mechanics_are_on(ctx: Context) -> None:
+    for mechanic in every_mechanic(ctx):
+        options = [name for name, key in _MECHANIC_OF.items() if key == mechanic.key]
+        if any(name in ctx.call.options for name in (*options, *(each.name for each in mechanic.settings))):
+            mechanic.check_action(ctx)
 
 
 def _mid_sentence(label: str) -> str:

@@ -1,0 +1,50 @@
+"""The options that a cog adds to /campaign settings."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, get_type_hints
+
+from bot.commands.options import Option
+from bot.commands.parameters import Parameter
+from rules.core.ledger import Ledger
+from rules.core.records import Record
+from rules.table.draft import Draft
+from rules.table.mechanics import house_rules, set_house_rule
+
+
+class Setting(NamedTuple):
+    """One option of /campaign settings, stored as a field of a record that has no key and a default for every field.
+
+    The rules declare the record, and read it with `house_rules(ledger, DiceRules).keep`:
+
+        class DiceRules(Record, frozen=True):
+            belongs_to = MECHANIC
+            keep: Keep = Keep.ONE
+
+    The cog lists its settings, and any presets, which the picker of mechanics offers as one tap each:
+
+        settings = (Setting(DiceRules, "keep", "Dice kept", Pick("How many 5s and 6s a player holds")),)
+        presets = {"13th Age style": {"keep": Keep.ALL}}
+
+    A mechanic's settings are shown, and can be changed, only where it is on.
+    """
+
+    record: type[Record]
+    name: str  # Of both the field and the option.
+    label: str  # Shown before the value.
+    option: Option
+    move: Callable[[Draft, Any], object] | None = None  # Stores a new value, where that may be refused or does more.
+
+    @property
+    def parameter(self) -> Parameter:
+        return Parameter(self.name, self.option, get_type_hints(self.record)[self.name], None)
+
+    def value(self, ledger: Ledger) -> object:
+        return getattr(house_rules(ledger, self.record), self.name)
+
+    def change(self, draft: Draft, value: object) -> None:
+        if value == self.value(draft):
+            return
+        if self.move:
+            self.move(draft, value)
+        else:
+            set_house_rule(draft, self.record, self.name, value)

@@ -1,0 +1,103 @@
+"""/campaign mechanics, and the picker that a new campaign's post opens."""
+
+import re
+from collections.abc import Collection
+from typing import Annotated
+
+from bot.cog import Mechanic, every_mechanic, loaded_cogs, mechanics
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.options import Text
+from bot.messages.cards import Button, Card, Field, Form
+from bot.messages.text import listed
+from cogs.campaign.group import campaign
+from cogs.campaign.settings import change_declared, changes_in_words, settings_in_words
+from cogs.common.mechanics import mechanic_called
+from rules.core.refusal import Refusal
+from rules.table import mechanics as rules
+
+_SEPARATOR = re.compile(r"[,;+&\n]|\band\b", re.IGNORECASE)
+
+
+def _titles(ctx: Context, *, on: bool) -> list[str]:
+    return [each.title for each in every_mechanic(ctx) if each.is_on(ctx) == on]
+
+
+@campaign.command(Access.GM)
+def mechanics_(
+    ctx: Context,
+    turn_on: Annotated[
+        str | None, Text("A mechanic to play with, or several", examples=lambda ctx: _titles(ctx, on=False))
+    ] = None,
+    turn_off: Annotated[
+        str | None, Text("One to put away. It keeps all that it holds", examples=lambda ctx: _titles(ctx, on=True))
+    ] = None,
+) -> Card:
+    """See or choose which mechanics this table plays with."""
+    if not (turn_on or turn_off):
+        lines = [f"{each.heading} · {'on' if each.is_on(ctx) else 'off'}" for each in every_mechanic(ctx)]
+        return Card(f"{ctx.campaign.name}: mechanics", lines, picker(ctx))
+    on, off = _named(ctx, turn_on or ""), _named(ctx, turn_off or "")
+    if both := [each.title for each in on if each in off]:
+        raise Refusal(f"You asked to turn {listed(both)} both on and off. Choose one.")
+    wanted = {*mechanics(ctx), *on}.difference(off)
+    if wanted == set(mechanics(ctx)):
+        raise Refusal(" ".join(f"{each.title}: already {'on' if each in on else 'off'}." for each in (*on, *off)))
+    return _chosen(ctx, wanted)
+
+
+@control("campaign.pick", Access.GM)
+def pick(ctx: Context, titles: str | None = None) -> Card | Form:
+    if titles is None:
+        every, ticked = [each.title for each in every_mechanic(ctx)], "\n".join(_titles(ctx, on=True))
+        hint = "One that you leave out keeps all that it holds."
+        field = Field("titles", "This table plays with", ticked, hint, choices=every, many=True)
+        return Form("Choose mechanics", ctx.again(), [field])
+    wanted = _named(ctx, titles)
+    if set(wanted) == set(mechanics(ctx)) and ctx.draft.find(rules.MechanicChoice):
+        raise Refusal("Those are this table's mechanics already.")
+    return _chosen(ctx, wanted)
+
+
+@control("campaign.preset", Access.GM)
+def preset(ctx: Context, name: str) -> Card:
+    owners = [cog for cog in loaded_cogs(ctx) if name in cog.presets]
+    if not owners:
+        raise Refusal("That button is too old to use. See `/campaign mechanics`.")
+    if asleep := [cog.key for cog in owners if isinstance(cog, Mechanic) and not cog.is_on(ctx)]:
+        rules.choose(ctx.draft, off=set(rules.turned_off(ctx.draft)).difference(asleep))
+    old = settings_in_words(ctx)
+    for cog in owners:
+        change_declared(ctx, cog.presets[name])
+    if not ctx.draft.changes:
+        raise Refusal(f"This table already plays {name}.")
+    told = ctx.tell(f"$gm set the table to play {name}.", gm=ctx.user)
+    return Card(ctx.campaign.name, [told, *changes_in_words(old, settings_in_words(ctx)), _in_play(ctx)])
+
+
+def picker(ctx: Context) -> list[Button]:
+    presets = dict.fromkeys(name for cog in loaded_cogs(ctx) for name in cog.presets)
+    return [pick.button("GM: choose mechanics"), *(preset.button(name, name=name) for name in presets)]
+
+
+def _named(ctx: Context, typed: str) -> list[Mechanic]:
+    """The mechanics in a list such as “bonds, chains”. Each half of a title with an “and” names the same one."""
+    parts = filter(None, map(str.strip, _SEPARATOR.split(typed)))
+    named = list(dict.fromkeys(mechanic_called(part, every_mechanic(ctx)) for part in parts))
+    if typed and not named:
+        raise Refusal(f"“{typed}” names no mechanic. `/campaign mechanics` lists them.")
+    return named
+
+
+def _chosen(ctx: Context, wanted: Collection[Mechanic]) -> Card:
+    on = [each.title for each in every_mechanic(ctx) if each in wanted and not each.is_on(ctx)]
+    off = [each.title for each in mechanics(ctx) if each not in wanted]
+    rules.choose(ctx.draft, off=[each.key for each in every_mechanic(ctx) if each not in wanted])
+    turned = [f"turned {state} {listed(titles)}" for state, titles in (("on", on), ("off", off)) if titles]
+    lines = [ctx.tell(f"$gm {', and '.join(turned) or 'chose every mechanic'}.", gm=ctx.user), _in_play(ctx)]
+    return Card(ctx.campaign.name, lines)
+
+
+def _in_play(ctx: Context) -> str:
+    return f"In play: {' · '.join(each.heading for each in mechanics(ctx)) or 'only the cast, sessions and `/roll`'}"
