@@ -137,10 +137,12 @@ async def _time_rows(campaign, timings, rows, samples):
 async def _neighbour(discord):
     """A table in another server that goes on rolling dice. Gives a list that grows by each roll's ms."""
     stage, waits, done = await Stage(discord).seat(), [], asyncio.Event()
+    [roll] = COMMANDS["roll"].steps
+    await stage.take(roll)  # A process's first roll is slow by itself.
 
     async def roll_on():
         while not done.is_set():
-            waits.append((await stage.take(COMMANDS["roll"].steps[0])).seconds * 1e3)
+            waits.append((await stage.take(roll)).seconds * 1e3)
             await asyncio.sleep(NEIGHBOUR_PAUSE)
 
     rolling = asyncio.create_task(roll_on())
