@@ -13,7 +13,7 @@ from cogs.chains import chain
 from data import campaigns, journal
 from data.commits import commit_of
 from rules.relationships.rolls import Roll
-from tests.support.table import HOUR
+from tests.support.table import HOUR, Seen
 
 WORDS = "something that a user typed"
 
@@ -74,7 +74,7 @@ async def test_unchanged_commands_are_not_synced_again(table):
 
 async def test_a_command_in_a_dm_says_where_to_use_it(table):
     result = await table.ana.actor.user.slash("chain list")
-    assert "campaign's channel" in result.response.embeds[0].description
+    assert "campaign's channel" in Seen([result.response.message])
 
 
 def nodes(payload):

@@ -14,7 +14,6 @@ PAUSE_SECONDS = 60
 
 UNKNOWN_MESSAGE = 10008
 DMS_TOO_FAST = 40003
-MISSING_PERMISSION = 50013
 UNEDITABLE = {UNKNOWN_MESSAGE, 50005, 50083, 160005}  # Deleted, another bot's, or in an archived or locked thread.
 NOT_OUR_CHANNEL = {10003, 50001}
 THROTTLED = {20028, 20029, 30046, DMS_TOO_FAST, 40004, 40062, 130000}
@@ -71,6 +70,7 @@ class Sender:
 
     async def _show(self, delivery: Delivery, channel_id: int) -> Delivery:
         page = json.decode(delivery.message.page, type=Page)
+        page.plain |= bool(delivery.message.user)
         channel = self._client.get_partial_messageable(channel_id)
         if delivery.message_id:
             try:
@@ -95,10 +95,8 @@ class Sender:
                     raise
                 self._requests.charge()
                 continue  # That copy arrived and was deleted. Only a later revision deserves another.
-            if not message.embeds:  # Without Embed Links, the pings can go through alone.
-                raise Undeliverable(MISSING_PERMISSION)
-            if delivery.revision > 1 and message.embeds[0].description != page.embed.get("description"):
+            if delivery.revision > 1:  # It may be an earlier revision, whose sending seemed to fail.
                 self._requests.charge()
-                await message.edit(**editing(page))  # That was an earlier revision.
+                await message.edit(**editing(page, as_layout=message.flags.components_v2))
             return message.id
         return None

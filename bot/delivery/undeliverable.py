@@ -73,7 +73,7 @@ def rerouted(ledger: Ledger, message: OutboxMessage, command_ids: Mapping[str, s
     elsewhere = "choose another with `/campaign settings`" if message.for_gms else "use `/campaign restore` in another"
     words = (
         f"I can't post for {bold(campaign.name)} in <{message.recipient}>, so its messages will come here. "
-        f"Let me view that channel, send messages and embed links there. If it is gone, {elsewhere}."
+        f"Let me view that channel and send messages there. If it is gone, {elsewhere}."
     )
     messages = _to_gms(ledger, notice(outage_key, words)) + _to_gms(ledger, _forwarded(message))
     return Fallback(messages, Outage(outage_key, LOST_CHANNEL_LAPSES))

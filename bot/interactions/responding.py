@@ -12,7 +12,7 @@ from discord import app_commands, ui
 
 from bot.interactions.first_response import BareResponder
 from bot.messages.pages import Json, Page
-from bot.messages.wire import NetworkError, cause_of, editing, sending
+from bot.messages.wire import NetworkError, cause_of, editing, sending, without_controls
 from bot.runner.replies import Reply
 
 ALREADY_ANSWERED = 40060
@@ -27,14 +27,15 @@ async def deliver(interaction: discord.Interaction, reply: Reply) -> list[Page]:
     """Returns the pages that did not arrive."""
     first, *rest = reply.pages
     pressed = interaction.message
+    edit = partial(editing, as_layout=bool(pressed and pressed.flags.components_v2))
     if interaction.extras.get(_DEFERRED):
         arrived = await _repeatable(lambda: interaction.edit_original_response(**editing(first, reply.file)))
     elif interaction.command_failed and interaction.response.is_done():  # A plain command, part of the way through.
         arrived, rest = True, reply.pages
     elif pressed and reply.replaces and pressed.flags.ephemeral == reply.private:
-        arrived = await _respond(interaction, Kind.message_update, lambda: editing(first, reply.file))
+        arrived = await _respond(interaction, Kind.message_update, lambda: edit(first, reply.file))
     elif pressed and (reply.leaves or reply.retires):
-        left = editing(reply.leaves) if reply.leaves else {"view": None}
+        left = edit(reply.leaves) if reply.leaves else without_controls(pressed)
         arrived, rest = await _respond(interaction, Kind.message_update, lambda: left), reply.pages
     else:
         audience = {"ephemeral": reply.private}

@@ -83,6 +83,16 @@ class Menu(NamedTuple):
 Control = Button | Menu
 
 
+class Beside(NamedTuple):
+    """A line with a button beside it. In a plain message the button goes below, so its label must stand alone."""
+
+    text: str
+    button: Button
+
+
+Line = str | Beside
+
+
 class File(NamedTuple):
     name: str
     content: bytes
@@ -94,11 +104,12 @@ class Card:
     """A message. As a reply it is public if the action told an event, and private if not."""
 
     title: str = ""  # Plain text.
-    lines: Sequence[str] = ()  # Markdown. A page may end after any of them.
+    lines: Sequence[Line] = ()  # Markdown. A page may end after any of them.
     controls: Sequence[Control] = ()
     colour: Colour = Colour.PLAIN
     footer: str = ""  # Plain text.
     pings: Sequence[str] = ()
+    plain: bool = False  # Send it as plain text, as one that pings always is, so that its notification has words.
     private: bool = False
     shareable: bool = False
     replaces: bool = False  # Rewrite the message whose button was pressed, if it has the same audience.

@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 from discord import ComponentType
 from msgspec import Struct
 
-from bot.messages.cards import Button, Card, Control, Menu
+from bot.messages.cards import Beside, Button, Card, Control, Line, Menu
 from bot.messages.control_ids import ControlIds
 from bot.messages.text import COMMAND, escape, shorten
 
-MAX_TEXT = 4000
-MAX_TITLE = 128  # Half of Discord's limit, because escaping can double it.
-MAX_FOOTER = 1000
+MAX_LAYOUT_TEXT = 4000
+MAX_PLAIN_TEXT = 2000
+MAX_COMPONENTS = 40
+MAX_TITLE = 128
+MAX_FOOTER = 250
 MAX_LABEL = 80
-MAX_PINGS = 80  # As many as fit in a message's 2000 characters.
+MAX_PINGS = 30  # More would leave a plain message little room for its words.
 MAX_ROWS = 5
 ROW = 5
 MENU = 25
@@ -24,80 +26,136 @@ MENU = 25
 Json = dict[str, Any]
 T = TypeVar("T")
 
+_MENTION = 24  # The most characters that one takes.
+_FRAME = 40  # Characters for the marks around a title and a footer, and for a page's number.
+_FRAME_COMPONENTS = 8  # The container, its title, footer and file, and a row for turning pages.
+_BESIDE_COMPONENTS = 4  # A section, its text and its button, and the text that follows it.
 _ROW, _BUTTON, _SELECT = (
     kind.value for kind in (ComponentType.action_row, ComponentType.button, ComponentType.string_select)
 )
 
 
-class Page(Struct, omit_defaults=True):
-    """One message, as Discord takes it."""
+class Block(Struct, omit_defaults=True):
+    """Some lines of markdown, with a button beside them or without."""
 
-    embed: Json
+    text: str
+    button: Json | None = None
+
+
+class Page(Struct, omit_defaults=True):
+    """What one message holds. layout.py makes it into plain text with buttons, or into layout components."""
+
+    blocks: list[Block]
+    colour: int
+    title: str = ""  # Escaped.
+    footer: str = ""  # Plain text.
     rows: list[Json] = []
     pings: Sequence[str] = ()
-
-    @property
-    def mentions(self) -> str:
-        """The text above the embed, since a mention inside one notifies nobody."""
-        return " ".join(f"<@{user}>" for user in self.pings)
+    plain: bool = False
 
 
 def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def texts(lines: Sequence[str], command_ids: Mapping[str, str], most_lines: int | None = None) -> list[str]:
-    """The text of each page, with commands made clickable."""
+def pages(card: Card, ids: ControlIds, command_ids: Mapping[str, str], *, short: bool = False) -> list[Page]:
+    """A whole card as messages. The first carries the controls. `short` ones would also fit as plain text."""
+    parts = zip_longest(split(card, command_ids, short=short), chunks(card.pings, MAX_PINGS))
+    return [
+        page(card, lines or (), card.controls if number == 0 else (), ids, pings or ())
+        for number, (lines, pings) in enumerate(parts)
+    ]
 
+
+def split(
+    card: Card, command_ids: Mapping[str, str], most_lines: int | None = None, *, short: bool = False
+) -> list[list[Line]]:
+    """The lines of each page, with commands made clickable."""
+    short = short or card.plain or bool(card.pings)
+    framing = len(escape(shorten(card.title, MAX_TITLE))) + len(escape(shorten(card.footer, MAX_FOOTER))) + _FRAME
+    room = (MAX_PLAIN_TEXT if short else MAX_LAYOUT_TEXT) - framing - _MENTION * min(len(card.pings), MAX_PINGS)
+    found: list[list[Line]] = [[]]
+    left, buttons = room, 0
+    for line in _short_enough([_marked_up(line, command_ids) for line in card.lines], room):
+        is_beside = isinstance(line, Beside)
+        length = len(line.text if isinstance(line, Beside) else line) + 1
+        crowded = is_beside and buttons >= _most_beside(card.controls, short=short)
+        if found[-1] and (length > left or crowded or len(found[-1]) == most_lines):
+            found.append([])
+            left, buttons = room, 0
+        found[-1].append(line)
+        left, buttons = left - length, buttons + is_beside
+    return found if len(found) == 1 else [lines for lines in found if any(lines)] or [[]]
+
+
+def page(
+    card: Card, lines: Sequence[Line], controls: Sequence[Control], ids: ControlIds, pings: Sequence[str] = ()
+) -> Page:
+    blocks = list(_blocks(lines, ids))
+    beside = {block.button["custom_id"] for block in blocks if block.button}
+    if beside:  # Discord refuses a message in which two controls share an id.
+        controls = [each for each in controls if isinstance(each, Menu) or ids.of(each.call) not in beside]
+    title, footer = escape(shorten(card.title, MAX_TITLE)), shorten(card.footer, MAX_FOOTER)
+    rows = _rows(controls, ids) if controls else []
+    return Page(blocks, card.colour.value, title, footer, rows, pings, card.plain or bool(card.pings))
+
+
+def _marked_up(line: Line, command_ids: Mapping[str, str]) -> Line:
+    if isinstance(line, Beside):
+        return line._replace(text=_linked(line.text, command_ids))
+    line = _linked(line, command_ids)
+    # A blank line closes a quote, and sets it apart from what follows.
+    return f"{line}\n" if line.startswith("> ") or "\n> " in line else line
+
+
+def _linked(text: str, command_ids: Mapping[str, str]) -> str:
     def link(match: re.Match[str]) -> str:
         command_id = command_ids.get(match[1])
         return f"</{match[1]}:{command_id}>" if command_id else match[0]
 
-    lines = [COMMAND.sub(link, line) if "`/" in line else line for line in lines]
-    # A blank line closes a quote, and sets it apart from what follows.
-    lines = [f"{line}\n" if line.startswith("> ") or "\n> " in line else line for line in lines]
-    if len(whole := "\n".join(lines)) <= MAX_TEXT and len(lines) <= (most_lines or len(lines)):
-        return [whole.rstrip()]
-    found: list[list[str]] = [[]]
-    room = MAX_TEXT
-    for line in _short_enough(lines):
-        if len(line) > room or len(found[-1]) == most_lines:
-            found.append([])
-            room = MAX_TEXT
-        found[-1].append(line)
-        room -= len(line) + 1
-    return [text for page in found if (text := "\n".join(page).strip())]
+    return COMMAND.sub(link, text) if "`/" in text else text
 
 
-def _short_enough(lines: Sequence[str]) -> Iterator[str]:
+def _short_enough(lines: Sequence[Line], room: int) -> Iterator[Line]:
+    """The lines, with any that is longer than a page cut at spaces."""
     for line in lines:
-        while len(line) > MAX_TEXT:
-            cut = max(line.rfind(" ", 0, MAX_TEXT), MAX_TEXT // 2)
-            yield line[:cut]
-            line = line[cut:]
-        yield line
+        text = line.text if isinstance(line, Beside) else line
+        while len(text) >= room:
+            cut = max(text.rfind(" ", 0, room), room // 2)
+            yield text[:cut]
+            text = text[cut:]
+        yield line._replace(text=text) if isinstance(line, Beside) else text
 
 
-def pages(card: Card, ids: ControlIds, command_ids: Mapping[str, str]) -> list[Page]:
-    """A whole card as messages. The first carries the controls."""
-    parts = zip_longest(texts(card.lines, command_ids), chunks(card.pings, MAX_PINGS))
-    return [
-        page(card, text or "", card.controls if number == 0 else (), ids, pings or ())
-        for number, (text, pings) in enumerate(parts)
-    ]
+def _most_beside(controls: Sequence[Control], *, short: bool) -> int:
+    """How many lines of a page have room for a button. In plain text those buttons go in rows."""
+    buttons = sum(isinstance(each, Button) for each in controls)
+    menus = sum(len(chunks(each.buttons, MENU)) for each in controls if isinstance(each, Menu))
+    rows = menus + len(chunks(range(buttons), ROW))
+    in_layout = (MAX_COMPONENTS - _FRAME_COMPONENTS - rows - buttons - menus) // _BESIDE_COMPONENTS
+    return min(in_layout, ROW * (MAX_ROWS - rows - 1)) if short else in_layout
 
 
-def page(card: Card, text: str, controls: Sequence[Control], ids: ControlIds, pings: Sequence[str] = ()) -> Page:
-    embed: Json = {"color": card.colour.value}
-    if card.title:
-        embed["title"] = escape(shorten(card.title, MAX_TITLE))
-    if text:
-        embed["description"] = text
-    if card.footer:
-        embed["footer"] = {"text": shorten(card.footer, MAX_FOOTER)}
-    if card.file and card.file.alt_text:
-        embed["image"] = {"url": f"attachment://{card.file.name}"}
-    return Page(embed, _rows(controls, ids) if controls else [], pings)
+def _blocks(lines: Sequence[Line], ids: ControlIds) -> Iterator[Block]:
+    run: list[str] = []
+    used: set[str] = set()
+    for line in lines:
+        if not isinstance(line, Beside):
+            run.append(line)
+        elif (key := ids.of(line.button.call)) in used:
+            run.append(line.text)
+        else:
+            if text := "\n".join(run).strip():
+                yield Block(text)
+            run.clear()
+            used.add(key)
+            yield Block(line.text.strip(), _button(key, line.button))
+    if text := "\n".join(run).strip():
+        yield Block(text)
+
+
+def _button(key: str, button: Button) -> Json:
+    return {"type": _BUTTON, "style": button.style.value, "label": shorten(button.label, MAX_LABEL), "custom_id": key}
 
 
 def _rows(controls: Sequence[Control], ids: ControlIds) -> list[Json]:
@@ -120,13 +178,7 @@ def _rows(controls: Sequence[Control], ids: ControlIds) -> list[Json]:
         ]
         for number, (placeholder, options) in enumerate(menus)
     ]
-    rows += chunks(
-        [
-            {"type": _BUTTON, "style": button.style.value, "label": shorten(button.label, MAX_LABEL), "custom_id": key}
-            for key, button in buttons
-        ],
-        ROW,
-    )
+    rows += chunks([_button(key, button) for key, button in buttons], ROW)
     if len(rows) > MAX_ROWS:
         raise ValueError("a card has more controls than one message holds")
     return [{"type": _ROW, "components": row} for row in rows]

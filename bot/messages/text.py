@@ -12,7 +12,6 @@ from rules.core.dice import Faces
 # discord.utils.escape_markdown misses links, mentions and lists, and takes cubic time on some input.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<>#@]|:(?=\S)|^[-+]|(?:(?<=^\d)|(?<=^\d\d))[.)]")
 COMMAND = re.compile(r"(?<!\\)`/([a-z][a-z -]*)`")
-_PIPS = "⚀⚁⚂⚃⚄⚅"
 _KEYCAP = "\ufe0f\u20e3"  # Makes a digit an emoji.
 
 
@@ -81,10 +80,8 @@ def chances(outcomes: Mapping[Any, Fraction]) -> str:
 
 
 def die(face: int, sides: int = 6, *, stands_out: bool = False) -> str:
-    """A d6 that counts is drawn in colour, since bold pips look like any others on a phone."""
-    if sides != 6:
-        return f"`{face}`"
-    return f"{face}{_KEYCAP}" if stands_out else f"{_PIPS[face - 1]} {face}"
+    """A die's face, once. A d6 that counts is drawn in colour."""
+    return f"{face}{_KEYCAP}" if stands_out and sides == 6 else f"`{face}`"
 
 
 def dice(faces: Faces, sides: int = 6, *, standing_out: Container[int] = ()) -> str:

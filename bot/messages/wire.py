@@ -7,29 +7,22 @@ import aiohttp
 import discord
 from discord import ui
 
+from bot.messages import layout
 from bot.messages.cards import File, Form
 from bot.messages.control_ids import ControlIds
 from bot.messages.pages import Json, Page
 from bot.messages.text import shorten
 
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
 MAX_FORM_LABEL = 45
 MAX_HINT = 100
 NetworkError = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 
-class _Embed(discord.Embed):
-    def __init__(self, payload: Json) -> None:
-        self.payload = payload
-
-    def to_dict(self) -> Any:
-        return self.payload
-
-
-class _Rows:
-    """Rows that are already built, with as much of a `ui.View` as discord.py needs to send them.
+class _Components:
+    """Components that are already built, with as much of a `ui.View` as discord.py needs to send them.
 
     It is finished from the start, so discord.py stores nothing: presses come back by their ids.
     """
@@ -37,14 +30,14 @@ class _Rows:
     __discord_ui_view__ = True
     timeout = None
 
-    def __init__(self, rows: list[Json]) -> None:
-        self._rows = rows
+    def __init__(self, components: list[Json], *, is_layout: bool) -> None:
+        self._components, self._is_layout = components, is_layout
 
     def to_components(self) -> list[Json]:
-        return self._rows
+        return self._components
 
     def has_components_v2(self) -> bool:
-        return False
+        return self._is_layout
 
     def is_finished(self) -> bool:
         return True
@@ -60,11 +53,14 @@ def cause_of(error: BaseException) -> str:
     return type(error).__name__
 
 
-def sending(page: Page, file: File | None = None) -> Json:
+def sending(page: Page, file: File | None = None, *, as_layout: bool = False) -> Json:
     """Keyword arguments for any of discord.py's ways to send."""
-    arguments: Json = {"content": page.mentions or None, "embed": _Embed(page.embed)}
-    if page.rows:
-        arguments["view"] = _Rows(page.rows)
+    plain = layout.plain(page) if page.plain and not as_layout else None
+    arguments: Json = {"content": plain and plain.content}
+    if not plain:
+        arguments["view"] = _Components(layout.container(page, file), is_layout=True)
+    elif plain.rows:
+        arguments["view"] = _Components(plain.rows, is_layout=False)
     if page.pings:
         arguments["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(user) for user in page.pings])
     if file:
@@ -72,12 +68,28 @@ def sending(page: Page, file: File | None = None) -> Json:
     return arguments
 
 
-def editing(page: Page, file: File | None = None) -> Json:
-    """Keyword arguments for any of discord.py's ways to edit."""
-    arguments = {"view": None} | sending(page, file)
+def editing(page: Page, file: File | None = None, *, as_layout: bool = False) -> Json:
+    """Keyword arguments for any of discord.py's ways to edit. A message that is a layout has to stay one."""
+    arguments = {"view": None, "embed": None} | sending(page, file, as_layout=as_layout)
     if file:
         arguments["attachments"] = [arguments.pop("file")]
     return arguments
+
+
+def without_controls(message: discord.Message) -> Json:
+    """Keyword arguments for an edit that takes a message's buttons off, and leaves its words."""
+    if not message.flags.components_v2:
+        return {"view": None}
+    return {
+        "view": _Components(layout.without_controls([each.to_dict() for each in message.components]), is_layout=True)
+    }
+
+
+def footer_of(message: discord.Message) -> str:
+    """The footer of a message that the bot sent, as plain text."""
+    if message.embeds:  # Version 0.1.2 posted these.
+        return message.embeds[0].footer.text or ""
+    return layout.footer_in(message.content, [each.to_dict() for each in message.components])
 
 
 def modal(form: Form, ids: ControlIds) -> ui.Modal:

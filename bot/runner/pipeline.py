@@ -98,7 +98,7 @@ class Runner:
                 each.read_with,
             )
             for index, each in enumerate(ctx.outgoing)
-            for number, page in enumerate(pages(each.card, ids, self.command_ids))
+            for number, page in enumerate(pages(each.card, ids, self.command_ids, short=True))
         ]
 
 

@@ -12,7 +12,7 @@ from bot.commands.context import Context
 from bot.commands.lookup import KnownOrNew
 from bot.messages.cards import Answer, Button, Card, File, Form, Later
 from bot.messages.control_ids import ControlIds
-from bot.messages.pages import Page, page, pages, texts
+from bot.messages.pages import Page, page, pages, split
 from bot.messages.text import bold
 from bot.messages.wire import modal
 
@@ -40,7 +40,7 @@ def rendered(
 
 def view(ctx: Context, card: Card, ids: ControlIds, command_ids: Mapping[str, str]) -> Reply:
     """One page of something that changed nothing."""
-    every = texts(card.lines, command_ids, LINES_PER_PAGE)
+    every = split(card, command_ids, LINES_PER_PAGE)
     number = min(ctx.call.page or 0, len(every) - 1)
     shareable = card.shareable and not ctx.secret
     shared = shareable and ctx.call.shared
@@ -63,6 +63,8 @@ def _result(ctx: Context, action: Action, card: Card, ids: ControlIds, command_i
     if not private and from_afar:
         ctx.post(card)
         private = True
+    if not (private or ctx.origin.guild):  # It is a DM like any other.
+        card = replace(card, plain=True)
     replaces = card.replaces or bool(ctx.call.amends)  # A corrected slip leaves no post behind.
     return Reply(pages(card, ids, command_ids), private, replaces, ctx.call.once, card.file)
 

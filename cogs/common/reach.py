@@ -9,8 +9,8 @@ from bot.messages.text import listed
 from rules.core.refusal import Refusal
 from rules.table.campaign import KEPT_UNUSED
 
-TO_POST = Permissions(view_channel=True, send_messages=True, embed_links=True)
-_TO_POST_IN_A_FORUM = Permissions(view_channel=True, send_messages_in_threads=True, embed_links=True)
+TO_POST = Permissions(view_channel=True, send_messages=True)
+_TO_POST_IN_A_FORUM = Permissions(view_channel=True, send_messages_in_threads=True)
 
 
 def no_bot_warning(ctx: Context) -> list[str]:

@@ -11,12 +11,12 @@ from bot.commands.action import Action
 from bot.commands.options import Text
 from bot.messages.cards import Call
 from bot.messages.control_ids import read_call, split_id
-from bot.messages.pages import Json, Page
+from bot.messages.pages import Block, Json, Page
 from bot.messages.text import escape
 from data.outbox import OutboxMessage
 from rules.maintenance.forgetting import FORGOTTEN, NOBODY, Forgetting
 
-_SHOWN = {"title", "description", "text", "label", "placeholder"}
+_SHOWN = {"label", "placeholder"}
 _HEAD = 12  # Shortening leaves at least this much before its ellipsis.
 
 
@@ -44,8 +44,13 @@ class Redacting:
         page = json.decode(message.page, type=Page)
         rows = [row | {"components": left} for row in page.rows if (left := self._controls(row["components"]))]
         pings = [each for each in page.pings if each != self._user]
-        page = replace(page, embed=self._cleaned(page.embed), rows=self._cleaned(rows), pings=pings)
+        blocks = [Block(self._text(block.text), self._beside(block.button)) for block in page.blocks]
+        title, footer = self._text(page.title), self._text(page.footer)
+        page = replace(page, blocks=blocks, title=title, footer=footer, rows=self._cleaned(rows), pings=pings)
         return replace(message, page=Raw(json.encode(page)))
+
+    def _beside(self, button: Json | None) -> Json | None:
+        return next(iter(self._cleaned(self._controls([button] if button else []))), None)
 
     def _controls(self, controls: list[Json]) -> list[Json]:
         """Buttons, menus or a menu's options, without those that are theirs."""

@@ -9,6 +9,7 @@ from bot.commands.context import Context
 from bot.messages.cards import Card, Colour, Control, Menu, Stale
 from bot.messages.pages import MENU
 from bot.messages.text import bold, moment, names, shorten
+from bot.messages.wire import footer_of
 from cogs.relationships.cards import die_line, faces_line, result_lines, unplaced_lines
 from rules.core.refusal import Refusal
 from rules.relationships import reserve, rolls
@@ -41,7 +42,7 @@ def _settled_card(ctx: Context, roll: Roll) -> Card:
     lines.append("Settled. Any 5 or 6 that was not withheld went to the GM.")
     lines += unplaced_lines(ctx, roll.pc)
     pressed = ctx.origin.interaction.message
-    footer = pressed and pressed.embeds and pressed.embeds[0].footer.text  # It says if the dice were typed in.
+    footer = pressed and footer_of(pressed)  # It says if the dice were typed in.
     return Card(_title(ctx, roll), lines, colour=Colour.GOOD if roll.boons else Colour.QUIET, footer=footer or "")
 
 

@@ -8,12 +8,12 @@ async def declare(user, target, slot="Guru", **options):
 async def test_the_turn_passes_from_player_to_player(table):
     post = await table.gm.does("bond turns", element="A door that was not there")
     assert "A door that was not there\n\nIt is Ana's turn" in post
-    assert post.messages[0].content == f"<@{table.ana.id}>"
+    assert post.messages[0].content.endswith(f"\n<@{table.ana.id}>")
     form = await table.ana.press(post, "Declare")
     slot = await table.ana.suggestions("bond declare", "slot", "mentor")
     assert "Ana's Mentor: Bo" in await table.ana.submit(form, slot=slot, target="Bo", description="x")
     assert "It is Bo's turn" in table.posts[-1]
-    assert table.posts[-1].messages[0].content == f"<@{table.bo.id}>"
+    assert table.posts[-1].messages[0].content.endswith(f"\n<@{table.bo.id}>")
     await table.restart()
     assert "It is Cyrus's turn" in await table.bo.press(table.posts[-1], "Pass")
     await declare(table.cy, "Ana")

@@ -1,6 +1,8 @@
 import discord
 import pytest
 
+from tests.support.table import Seen
+
 
 async def thread_of(table, channel):
     parent = table.env.bot.get_channel(channel.id)
@@ -43,9 +45,9 @@ async def test_closed_dms_are_named_at_once(server):
 
 
 async def test_missing_permissions_are_named_at_once(server):
-    denied = {server.guild.me: discord.PermissionOverwrite(attach_files=False, embed_links=False)}
+    denied = {server.guild.me: discord.PermissionOverwrite(attach_files=False)}
     channel = server.guild.create_text_channel("bare", overwrites=denied)
-    assert "I lack Embed Links and Attach Files" in await server.gm.does("campaign create", name="X", where=channel)
+    assert "I lack Attach Files" in await server.gm.does("campaign create", name="X", where=channel)
 
 
 async def test_a_channel_holds_one_campaign(table):
@@ -142,7 +144,7 @@ async def test_reports_can_go_to_a_private_channel(table):
     await table.gm.does("campaign settings", report_channel=reports)
     await table.ana.does("relationship add", npc="Duke", type="positive")
     await table.ana.press(await table.ana.does("roll-relationships", rolled="6"), "Give all")
-    assert "Duke" in reports.last_message.embeds[0].description
+    assert "Duke" in Seen([reports.last_message])
     assert "Duke" not in table.gm.inbox
 
 

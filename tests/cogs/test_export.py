@@ -58,7 +58,7 @@ async def test_the_chronicle_tells_the_story_session_by_session_with_its_dice(ta
     cast, first, second = story.split("\n## Session ")
     assert cast.startswith("# Harbour Lights\n")
     assert "- **Ana**, played by ana\n" in cast
-    assert "⚅ 6\u2002⚄ 5" in first
+    assert "`6`\u2002`5`" in first
     assert "- **Ana** withheld a 6.\n" in first
     assert "- Session 2 began.\n" in second
 

@@ -34,8 +34,8 @@ async def test_each_outcome_pays_and_only_failure_complicates(table, checks, opt
 async def test_the_bot_rolls_the_pool_and_then_the_complication(table):
     table.load_dice(1, 3, 2, 5)
     reply = await table.ana.does("carouse", **NIGHT_OUT, coins=2)
-    assert "⚀ 1\u20023️⃣\u2002⚁ 2" in reply
-    assert "Complication ⚄ 5: A favor owed" in reply
+    assert "1\u20023️⃣\u20022" in reply
+    assert "Complication 5: A favor owed" in reply
     assert "typed in" not in reply
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.table import Seen
+
 NIGHT_OUT = {"description": "Drinks", "skill": "Charm"}
 SECRET = "Spymaster"
 
@@ -88,7 +90,7 @@ async def test_prep_in_a_report_channel_leaves_out_hidden_npcs(plot):
     await plot.gm.press(await plot.gm("campaign settings", report_channel=reports), "Use it anyway")
     await plot.gm.does("standing set", npc="Duke", level=3)
     await plot.next_session()
-    posted = " ".join(embed.description for message in reports.history() for embed in message.embeds)
+    posted = Seen(reports.history()).text
     assert "Duke" in posted
     assert SECRET not in posted
 

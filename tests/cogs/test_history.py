@@ -24,8 +24,8 @@ async def test_history_tells_what_happened_newest_first_with_every_face(table):
     reply = await table.cy("history")
     assert reply.private
     bots, typed, *_, first = told(reply)
-    assert bots.endswith("⚀ 1\u2002⚁ 2")
-    assert typed.endswith("⚅ 6\u2002⚂ 3 (typed in)")
+    assert bots.endswith("1\u20022")
+    assert typed.endswith("6\u20023 (typed in)")
     assert first == "gm began the campaign."
 
 
@@ -74,7 +74,7 @@ async def test_only_its_player_reads_how_a_secret_roll_ended(table, ending):
         await table.ana.press(roll, ending)
     await table.wait(HOUR)
     own = await table.ana("history")
-    assert "⚅ 6" in own
+    assert "· 6" in own
     for seen in (await table.gm("history"), await table.bo("history"), await table.ana.press(own, "Share")):
         assert told(seen)[:3] == [
             "Ana's secret roll was settled.",

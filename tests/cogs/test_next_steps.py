@@ -121,7 +121,7 @@ async def test_a_closing_prompt_for_every_mechanic_is_short_and_each_change_open
     await table.ana.does("bond declare", slot="Guru", target="Bo", description="He has seen it")
     await table.ana.does("motivation add", name="Get rich", kind="minor")
     prompt = await table.gm.does("session end")
-    assert prompt.messages[0].embeds[0].description.splitlines() == [
+    assert prompt.text.splitlines()[1:-1] == [
         "🎲 Everyone has rolled.",
         "✏️ Did any tie grow, fade or begin?",
     ]

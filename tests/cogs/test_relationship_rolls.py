@@ -29,7 +29,7 @@ async def test_dice_fall_in_the_order_that_relationships_were_added(table):
 
 async def test_asking_again_shows_the_same_dice_privately(table):
     await table.ana.does("roll-relationships", rolled="1 2 3")
-    assert "⚀ 1\u2002⚁ 2" in await table.ana.views("roll-relationships", rolled="6 6 6")
+    assert "1\u20022" in await table.ana.views("roll-relationships", rolled="6 6 6")
 
 
 async def test_typed_dice_are_checked_and_can_be_switched_off(table):
@@ -247,7 +247,7 @@ async def test_a_crowd_rolls_in_one_post_that_calls_those_with_a_choice(crowd):
     before = len(crowd.posts)
     post = await crowd.gm.does("roll-relationships", everyone=True)
     assert len(crowd.posts) == before + 1
-    assert "Ana: 5️⃣\u2002⚁ 2\u20026️⃣\nBo: ⚀ 1\nExtra 0: 6️⃣" in post
+    assert "Ana: 5️⃣\u20022\u20026️⃣\nBo: 1\nExtra 0: 6️⃣" in post
     assert [user.id for user in post.messages[0].mentions] == [crowd.ana.id, crowd.cy.id]
 
     mine = await crowd.ana.press(post, "See my dice")
@@ -285,7 +285,7 @@ async def test_history_finds_one_names_part_in_a_crowds_roll(crowd):
     for options in ({}, {"session": 1}):
         told = await crowd.bo("history", about="Friend 3", **options)
         assert told.text.count(" rolled ") == 1
-        assert "Extra 3 rolled the positive relationship with Friend 3 for session 1. · ⚁ 2" in told
+        assert "Extra 3 rolled the positive relationship with Friend 3 for session 1. · 2" in told
     assert "Extra 3 rolled" in await crowd.bo("npc show", npc="Friend 3")
     assert "rolled" not in await crowd.bo("history", about="Friend 3", session=2)
     assert "rolled" not in await crowd.bo("history", about="Stranger")

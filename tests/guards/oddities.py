@@ -4,6 +4,7 @@ import re
 
 from tests.guards.scenes import NAMES, NOTE
 from tests.loopback.world import nodes
+from tests.support.answers import texts_in
 
 # Text between these two is traced through every message.
 OPENS, CLOSES = "Zq", "qZ"
@@ -74,12 +75,8 @@ def _as_read(markdown):
 
 def traces(body):
     """The traced texts in a message, as its reader sees them. One that was shortened to fit is left out."""
-    markdown = [
-        body.get("content"),
-        *(e.get(key) for e in body.get("embeds") or () for key in ("title", "description")),
-    ]
-    plain = [embed.get("footer", {}).get("text") for embed in body.get("embeds") or ()]
-    plain += [node.get(key) for node in nodes(body.get("components")) for key in ("label", "placeholder")]
+    markdown = [body.get("content"), *texts_in(body.get("components"))]
+    plain = [node.get(key) for node in nodes(body.get("components")) for key in ("label", "placeholder")]
     for text in filter(None, markdown):
         assert not re.search(rf"(?m)^(> )?(#|-#|>>>|-|1\.) {OPENS}line", text), f"text began a block: {text}"
     read = [*map(_as_read, filter(None, markdown)), *filter(None, plain)]
@@ -93,7 +90,8 @@ def check_screens(stage, typed):
     for message in stage.messages:
         for text in traces(message.body):
             assert text in typed, f"{text!r} is not what was typed, in {message.text!r}"
-        if message.body.get("content"):
-            mentions = message.body["allowed_mentions"]
+        if mentions := message.body.get("allowed_mentions"):
             assert not {"everyone", "roles", "users"} & {*mentions["parse"]}
             assert {*map(str, mentions.get("users", ()))} <= people
+        else:
+            assert "<@" not in message.text

@@ -8,6 +8,7 @@ import pytest
 from tests.guards.scenes import CAROUSE, COMMANDS, HOUR, SCENES, ana, bo, gm
 from tests.guards.stage import HIDDEN, Press, Ref, Say, Stage, Wait, controls_on
 from tests.support.actions import ACTIONS
+from tests.support.answers import components_of, texts_in
 
 VIEWS = [
     *(s.steps[0] for s in SCENES if isinstance(s.steps[0], Say) and not s.changes and s.action != "roll"),
@@ -23,8 +24,9 @@ TURNS = ("Older", "More")
 
 def seen(message):
     """What a reader sees."""
-    embeds = message.body.get("embeds") or ()
-    parts = [message.body.get("content") or "", *(str(embed) for embed in embeds), f"private: {message.ephemeral}"]
+    layout = components_of(message)
+    parts = [message.body.get("content") or "", *texts_in(layout), f"private: {message.ephemeral}"]
+    parts += [f"colour: {each.get('accent_color')}" for each in layout]
     parts += [control.label for control in controls_on([message])]
     parts += [repr(file.content) if file.filename.endswith(".png") else file.content.decode() for file in message.files]
     return timeless("\n".join(parts)).replace("\\n", "\n")

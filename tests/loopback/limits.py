@@ -2,7 +2,8 @@
 
 from .world import Json, nodes
 
-BUTTON, LABEL = 2, 18
+ROW, BUTTON, LABEL = 1, 2, 18
+LAYOUT = 1 << 15
 _LONGEST_IN_EMBED = {"title": 256, "description": 4096, "name": 256, "value": 1024, "text": 2048}
 _LONGEST_IN_CONTROL = {"custom_id": 100, "label": 100, "description": 100, "placeholder": 150, "options": 25}
 _LONGEST_IN_COMMAND = {"name": 100, "description": 100, "options": 25, "choices": 25}
@@ -18,32 +19,49 @@ def _too_long(tree: object, longest: dict[str, int]) -> list[str]:
 
 
 def _control_faults(rows: list[Json]) -> list[str]:
-    faults = _too_long(rows, _LONGEST_IN_CONTROL)
+    controls = [node for node in nodes(rows) if "custom_id" in node or node.get("type") == LABEL]
+    faults = _too_long(controls, _LONGEST_IN_CONTROL)
     for node in nodes(rows):
         faults += _too_long(node, {"label": 80}) if node.get("type") == BUTTON else []
         faults += _too_long(node.get("options"), {"value": 100})
     ids = [node["custom_id"] for node in nodes(rows) if "custom_id" in node]
     if len(ids) != len(set(ids)):
         faults.append("two components share a custom_id")
-    if len(rows) > 5 or any(len(row.get("components", ())) > 5 for row in rows):
-        faults.append("over 5 rows, or over 5 controls in a row")
+    if any(len(node["components"]) > 5 for node in nodes(rows) if node.get("type") == ROW):
+        faults.append("over 5 controls in a row")
     return faults
 
 
 def message_faults(body: Json) -> list[str]:
-    embeds = body.get("embeds") or []
-    faults = _too_long(embeds, _LONGEST_IN_EMBED) + _control_faults(body.get("components") or [])
+    embeds, components = body.get("embeds") or [], body.get("components") or []
+    faults = _too_long(embeds, _LONGEST_IN_EMBED) + _control_faults(components)
     if len(body.get("content") or "") > 2000 or len(str(body.get("nonce", ""))) > 25:
         faults.append("content over 2000 characters, or a nonce over 25")
     if len(embeds) > 10 or sum(len(node.get(key) or "") for node in nodes(embeds) for key in _LONGEST_IN_EMBED) > 6000:
         faults.append("over 10 embeds, or over 6000 characters in them all")
+    if (body.get("flags") or 0) & LAYOUT:
+        return faults + _layout_faults(body)
+    if len(components) > 5 or any(each["type"] != ROW for each in components):
+        faults.append("over 5 rows, or layout components without their flag")
     return faults
+
+
+def _layout_faults(body: Json) -> list[str]:
+    parts = [node for node in nodes(body.get("components")) if "type" in node]
+    checks = {
+        "content or embeds beside layout components": body.get("content") or body.get("embeds"),
+        "a layout with over 40 components": len(parts) > 40,
+        "a layout with over 4000 characters": sum(len(part.get("content", "")) for part in parts) > 4000,
+        "an empty layout, container or text": not parts
+        or any(key in part and not part[key] for part in parts for key in ("content", "components")),
+    }
+    return [fault for fault, found in checks.items() if found]
 
 
 def form_faults(form: Json) -> list[str]:
     labels = [form["title"], *(row["label"] for row in form["components"] if row["type"] == LABEL)]
     faults = _control_faults(form["components"])
-    if len(form["custom_id"]) > 100 or not form["components"] or max(map(len, labels)) > 45:
+    if len(form["custom_id"]) > 100 or not 1 <= len(form["components"]) <= 5 or max(map(len, labels)) > 45:
         faults.append("a form with no fields, or too long an id, title or label")
     return faults
 

@@ -210,6 +210,8 @@ class Server:
     def _edit(self, message: Message, body: Json, files: list[Upload]) -> None:
         # Who can see a message is settled when it is made; no edit changes that.
         flags = (body.get("flags") or message.body.get("flags") or 0) & ~EPHEMERAL | EPHEMERAL * message.ephemeral
+        flags |= (message.body.get("flags") or 0) & limits.LAYOUT  # Nor can an edit take this away.
+        self._check(message.body | body | {"flags": flags})
         message.body |= body | {"flags": flags}
         message.files = files if files or body.get("attachments") == [] else message.files
 

@@ -3,6 +3,7 @@
 import discord
 
 from bot.messages.cards import Colour
+from tests.loopback.world import nodes
 
 
 def is_refusal(reply):
@@ -23,8 +24,19 @@ def _notice_colour(reply):
     """The colour of an answer that is private and has no title, or None for any other answer."""
     if reply.public or not reply.messages:
         return None
-    first = reply.messages[0]
-    embeds = (
-        [each.to_dict() for each in first.embeds] if isinstance(first, discord.Message) else first.body.get("embeds")
-    )
-    return embeds[0].get("color") if embeds and "title" not in embeds[0] else None
+    layout = components_of(reply.messages[0])
+    if not layout or "accent_color" not in layout[0] or texts_in(layout)[0].startswith("### "):
+        return None
+    return layout[0]["accent_color"]
+
+
+def components_of(message):
+    """A message's components as Discord takes them, whether it is simcord's or loopback's."""
+    if isinstance(message, discord.Message):
+        return [each.to_dict() for each in message.components]
+    return message.body.get("components") or []
+
+
+def texts_in(components):
+    """The markdown of a layout, in order."""
+    return [node["content"] for node in nodes(components) if "content" in node]

@@ -4,13 +4,12 @@ import re
 from contextlib import contextmanager
 from unittest.mock import patch
 
-import discord
-
 from bot.client import Bondkeeper
 from cogs import COGS
 from data.campaigns import Campaigns
 from rules.table.invariants import faults
-from tests.support.answers import is_failure, is_fault, is_refusal
+from tests.loopback.world import nodes
+from tests.support.answers import components_of, is_failure, is_fault, is_refusal, texts_in
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -19,7 +18,7 @@ DAY = 24 * HOUR
 def read(markdown):
     """Text as it looks in Discord, with commands as /name and timestamps left as they are."""
     markdown = re.sub(r"(?<!\\)</([a-z -]+):\d+>", r"/\1", markdown)
-    return re.sub(r"\\(.)|[*`]|^> ", lambda match: match[1] or "", markdown, flags=re.MULTILINE)
+    return re.sub(r"\\(.)|[*`]|^(?:> |### |-# )", lambda match: match[1] or "", markdown, flags=re.MULTILINE)
 
 
 class Seen:
@@ -30,11 +29,7 @@ class Seen:
 
     @property
     def raw(self):
-        parts = []
-        for message in self.messages:
-            parts.append(message.content)
-            for embed in message.embeds:
-                parts += [embed.title, embed.description, embed.footer.text]
+        parts = (part for each in self.messages for part in (each.content, *texts_in(components_of(each))))
         return "\n".join(filter(None, parts))
 
     @property
@@ -58,11 +53,11 @@ class Seen:
         """Each button and menu option, as (label, message, custom id, the option's value)."""
         found = []
         for message in self.messages:
-            for item in (item for row in message.components for item in row.children):
-                if isinstance(item, discord.SelectMenu):
-                    found += [(option.label, message, item.custom_id, option.value) for option in item.options]
-                else:
-                    found.append((item.label, message, item.custom_id, None))
+            for item in (node for node in nodes(components_of(message)) if "custom_id" in node):
+                found += [
+                    (each["label"], message, item["custom_id"], each.get("value"))
+                    for each in item.get("options", [item])
+                ]
         return found
 
     @property

@@ -64,7 +64,6 @@ async def staged(database: Database, cogs: Sequence[type[Cog]], *, empty: bool) 
     clock.set_back(env, timedelta() if empty else story.LENGTH)
     await env.start()
     try:
-        bot.command_ids.clear()  # The page cannot draw clickable commands in an embed.
         stage = Stage(env, dice)
         await env.settle()
         if empty:  # The bot joined before there was a channel to greet.

@@ -1,8 +1,7 @@
 """A simulated server with one channel, a GM and three players."""
 
-import json
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from random import SystemRandom
 from typing import Any
@@ -48,13 +47,10 @@ class Stage:
         if outdated := self._copies.get(message["id"]):
             backend.delete_message(self.channel.id, outdated)
         [recipient] = set(channel.recipient_ids) - {backend.bot_user.id}
-        # The page cannot draw a channel's mention in an embed.
-        embeds = json.dumps(message["embeds"]).replace(self.channel.mention, f"#{self.channel.name}")
         self._copies[message["id"]] = backend.create_message(
             self.channel.id,
             backend.bot_user.id,
             f"📬 **In your DMs**{' (edited)' if outdated else ''}\n{message['content']}".strip(),
-            embeds=json.loads(embeds),
             components=message["components"],
             flags=discord.MessageFlags.ephemeral.flag,
             interaction_metadata={
@@ -81,13 +77,22 @@ class Seat:
         self._stage.dice.script.extend(faces)
         result = await self.member.slash(self._stage.channel, command, **options)
         assert result.response, f"/{command} was not answered"
-        assert not result.ephemeral, f"/{command} was refused: {result.response.embeds[0].description}"
+        assert not result.ephemeral, f"/{command} was refused: {result.response.components}"
         assert not self._stage.dice.script, f"/{command} left dice unrolled"
         return result
 
     async def presses(self, result: InteractionResult, label: str) -> None:
         """Press the first button whose label starts so."""
         assert result.response
-        buttons = (button for row in result.response.components for button in row["components"])
+        buttons = _buttons(result.response.components)
         custom_id = next(button["custom_id"] for button in buttons if button.get("label", "").startswith(label))
         await self.member.click(result.response, custom_id=custom_id)
+
+
+def _buttons(components: Sequence[Any]) -> Iterator[Mapping[str, Any]]:
+    for each in components:
+        yield from (
+            [each]
+            if "custom_id" in each
+            else _buttons([*each.get("components", ()), *filter(None, [each.get("accessory")])])
+        )

@@ -48,7 +48,7 @@ async def test_the_notice_of_a_deleted_channel_names_the_way_back(table):
     assert len(table.posts(REMINDER)) == 1
 
 
-@pytest.mark.parametrize("lost", [SEND_MESSAGES, EMBED_LINKS], ids=["send messages", "embed links"])
+@pytest.mark.parametrize("lost", [SEND_MESSAGES], ids=["send messages"])
 async def test_a_lost_permission_is_told_once_a_spell_and_reminders_reach_the_gm(table, lost):
     def told():
         return len(table.inbox(table.gm, CANNOT_POST))
