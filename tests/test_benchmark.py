@@ -8,7 +8,8 @@ from tests.bench.cast import SMALL, Size
 from tests.bench.compare import measure as measure_load
 from tests.bench.figures import percentile
 from tests.bench.generating import generated
-from tests.guards.scenes import COMMANDS, SCENES, ana
+from tests.guards.rows import COMMANDS, SCENES
+from tests.guards.scenes import ana
 from tests.loopback.table import BONDKEEPER, query
 from tests.support.actions import ACTIONS
 

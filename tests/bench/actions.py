@@ -15,7 +15,7 @@ from bot.messages.pages import chunks
 from tests.bench.copying import Copy, copy_campaign
 from tests.bench.figures import against, heading, print_table
 from tests.bench.generating import generated
-from tests.guards.scenes import COMMANDS, SCENES
+from tests.guards.rows import COMMANDS, SCENES
 from tests.guards.stage import Fill, Press, Say, Stage, Wait
 from tests.support.actions import ACTIONS
 

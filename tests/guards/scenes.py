@@ -347,4 +347,3 @@ SCENES = [
     does(GM, "strain wake", DORMANT, character="Ana", motivation="Dread"),
     does(GM, "strain cure", SEVERED, character="Ana", motivation="Dread"),
 ]
-COMMANDS = {scene.action: scene for scene in reversed(SCENES) if isinstance(scene.steps[0], Say)}  # The first of each.

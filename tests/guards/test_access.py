@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from tests.guards.conftest import shares_a_process
-from tests.guards.scenes import GM, ROLES, SCENES, TABLE, bo, gm
+from tests.guards.rows import SCENES
+from tests.guards.scenes import GM, ROLES, TABLE, bo, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Ref, Say, Stage, controls_on
 from tests.support.actions import ACTIONS
 from tests.support.answers import is_refusal

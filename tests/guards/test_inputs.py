@@ -9,7 +9,8 @@ from discord import AppCommandOptionType as Kind
 from tests.guards import oddities
 from tests.guards.conftest import shares_a_process
 from tests.guards.oddities import FILLERS, MARKUP, check_screens, odd_words, traced, traces
-from tests.guards.scenes import BOND, COMMANDS, DRIVEN, NOTE, SCENES, ana, gm
+from tests.guards.rows import COMMANDS, SCENES
+from tests.guards.scenes import BOND, DRIVEN, NOTE, ana, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Say, Stage, fields_of
 from tests.loopback.world import Upload
 from tests.support.actions import ACTIONS

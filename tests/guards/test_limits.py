@@ -9,7 +9,8 @@ from msgspec import json
 from bot.commands.lookup import cast, npcs
 from rules.table.cast import Character, Npc
 from tests.guards.oddities import FILLERS, check_screens, longest, odd_words
-from tests.guards.scenes import COMMANDS, HOUR, NOTE, SCENES, ana, bo, gm
+from tests.guards.rows import COMMANDS, SCENES
+from tests.guards.scenes import HOUR, NOTE, ana, bo, gm
 from tests.guards.stage import Say, Stage, Wait, controls_on
 from tests.support.actions import ACTIONS
 from tests.support.answers import is_refusal

@@ -5,7 +5,8 @@ from difflib import unified_diff
 
 import pytest
 
-from tests.guards.scenes import CAROUSE, COMMANDS, HOUR, SCENES, ana, bo, gm
+from tests.guards.rows import COMMANDS, SCENES
+from tests.guards.scenes import CAROUSE, HOUR, ana, bo, gm
 from tests.guards.stage import HIDDEN, Press, Ref, Say, Stage, Wait, controls_on
 from tests.support.actions import ACTIONS
 from tests.support.answers import components_of, texts_in

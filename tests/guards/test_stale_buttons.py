@@ -4,6 +4,7 @@ import asyncio
 
 from bot.messages.control_ids import split_id
 from tests.guards.conftest import shares_a_process
+from tests.guards.rows import SCENES
 from tests.guards.scenes import (
     BOND,
     BONDED,
@@ -17,7 +18,6 @@ from tests.guards.scenes import (
     PLACED,
     RELATED,
     REQUESTED,
-    SCENES,
     SCORED,
     ana,
     gm,
