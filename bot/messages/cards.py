@@ -114,6 +114,7 @@ class Card:
     shareable: bool = False
     replaces: bool = False  # Rewrite the message whose button was pressed, if it has the same audience.
     file: File | None = None
+    thumbnail: str = ""  # The https address of a small picture. Plain text leaves it out.
     leaves: "Card | None" = None  # What the message whose button was pressed becomes.
 
 
