@@ -20,6 +20,7 @@ from .server import TOKEN, Server
 from .world import Channel, Guild, Json, Message, Reply, Upload, User, snowflake
 
 COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
+SLASH_COMMAND, USER_COMMAND = 1, 2
 SUBCOMMAND_TYPES = (1, 2)
 ALWAYS = 1 << 30
 STRING = 3
@@ -174,6 +175,16 @@ class Discord(Server):
     async def slash(self, user: User, channel: Channel, command: str, /, **options: Any) -> Reply:
         return await self._interact(user, channel, COMMAND, self._invocation(command, options))
 
+    async def long_press(self, user: User, channel: Channel, command: str, member: User) -> Reply:
+        """Choose a command from the menu that a long press on a member opens."""
+        found = [each for each in self.commands if (each["name"], each.get("type")) == (command, USER_COMMAND)]
+        if not found:
+            raise NoSuchCommand(f"{command} is not on a member's menu")
+        resolved: Json = {}
+        target = self._value({}, member, resolved)
+        data = {"id": found[0]["id"], "name": command, "type": USER_COMMAND, "target_id": target, "resolved": resolved}
+        return await self._interact(user, channel, COMMAND, data)
+
     async def complete(self, user: User, channel: Channel, command: str, focused: str, /, **options: Any) -> Reply:
         data = self._invocation(command, {focused: ""} | options, focused)
         return await self._interact(user, channel, AUTOCOMPLETE, data)
@@ -201,7 +212,7 @@ class Discord(Server):
         return await self._interact(user, opened.channel, FORM, data, opened.source)
 
     def _invocation(self, command: str, options: Json, focused: str | None = None) -> Json:
-        path, offered = [], self.commands
+        path, offered = [], [each for each in self.commands if each.get("type", SLASH_COMMAND) == SLASH_COMMAND]
         for word in command.split():
             if not (found := [node for node in offered if node["name"] == word]):
                 raise NoSuchCommand(f"/{command} is not registered")

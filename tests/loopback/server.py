@@ -20,6 +20,7 @@ from .world import (
     DM,
     EMBED_LINKS,
     EPHEMERAL,
+    PIN_MESSAGES,
     SEND_MESSAGES,
     Channel,
     Guild,
@@ -95,6 +96,8 @@ class Server:
                 web.get(channel, self._channel_info),
                 web.get(channel + "/messages", self._history),
                 web.post(channel + "/messages", self._send),
+                web.put(channel + "/messages/pins/{message}", self._pin),
+                web.delete(channel + "/messages/pins/{message}", self._pin),
                 web.route("*", channel + "/messages/{message}", self._stored_message),
             ]
         )
@@ -370,7 +373,7 @@ class Server:
     async def _stored_message(self, request: web.Request) -> web.Response:
         reply = self.replies.get(int(request.match_info.get("reply", 0)))
         wanted = request.match_info["message"]
-        message = reply.original if reply and wanted == "@original" else self.messages.get(int(wanted))
+        message = (reply and reply.original) if wanted == "@original" else self.messages.get(int(wanted))
         if not message or message.id not in self.messages or (message.ephemeral and not reply):
             raise Refused(404, 10008, "Unknown Message")
         if request.method == "DELETE":
@@ -394,6 +397,15 @@ class Server:
                 reply.thinking = False
                 reply.finish()
         return respond(message.json())
+
+    async def _pin(self, request: web.Request) -> web.Response:
+        channel, message = self._channel(request), self.messages.get(int(request.match_info["message"]))
+        if message not in channel.messages:
+            raise Refused(404, 10008, "Unknown Message")
+        if channel.denied & PIN_MESSAGES:
+            raise Refused(403, 50013, "Missing Permissions")
+        message.pinned = request.method == "PUT"
+        return web.Response(status=204)
 
     async def _channel_info(self, request: web.Request) -> web.Response:
         return respond(self._channel(request).json())

@@ -13,8 +13,9 @@ Json = dict[str, Any]
 
 EPHEMERAL = 1 << 6
 MANAGE_GUILD, VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS = 1 << 5, 1 << 10, 1 << 11, 1 << 14
-# View, send, embed, attach, read history, use commands, send in threads.
-EVERYDAY = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 38
+PIN_MESSAGES = 1 << 51
+# View, send, embed, attach, read history, use commands, send in threads, pin.
+EVERYDAY = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 38 | PIN_MESSAGES
 TEXT, DM, THREAD = 0, 1, 11
 SINCE = "2026-01-01T00:00:00+00:00"
 
@@ -161,6 +162,7 @@ class Message:
     body: Json
     files: list[Upload] = field(default_factory=list)
     id: int = field(default_factory=snowflake)
+    pinned: bool = False
 
     @property
     def ephemeral(self) -> bool:
@@ -198,7 +200,7 @@ class Message:
             "mentions": [],
             "mention_roles": [],
             "attachments": [],
-            "pinned": False,
+            "pinned": self.pinned,
         }
 
 
