@@ -1,26 +1,30 @@
 """/character: the player characters."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
-from bot.cog import Cog, Mechanic, mechanics
-from bot.commands.access import Access
-from bot.commands.action import Group
+from bot.cog import Cog, Mechanic, every_mechanic, mechanics
+from bot.commands.access import Access, thats_me
+from bot.commands.action import Group, control
 from bot.commands.context import Context
-from bot.commands.lookup import NO_SUCH_PC, Among, Playing, every_pc
-from bot.commands.options import Flag, Member, NewName, Text
-from bot.messages.cards import Button, Card, Colour, Reference, RefusalWithButtons
-from bot.messages.text import bold, counted, escape
-from rules.core.fields import MAX_NAME, Person
-from rules.core.names import part_matches
+from bot.commands.lookup import NO_SUCH_PC, Among, Playing, choice_of, every_pc
+from bot.commands.options import Flag, Member, NewName, Option, Text, best_matches
+from bot.messages.cards import Button, Call, Card, Colour, Reference, RefusalWithButtons
+from bot.messages.pages import MAX_ROWS, MENU
+from bot.messages.text import bold, counted, escape, names, shorten
+from cogs.common.mechanics import first_steps, mechanic_called
+from rules.core.fields import MAX_NAME, Person, has_account
 from rules.core.refusal import Refusal
+from rules.maintenance import hand_over as handing
 from rules.table import characters as rules
+from rules.table import people
 from rules.table.campaign import Player
 from rules.table.cast import Character, active_character, characters_of
 
 character = Group("character", "Player characters")
 
 HELP = Reference("help")
+NAME_ON_BUTTON = 40
 
 
 def _mine(ctx: Context) -> Sequence[Character]:
@@ -39,14 +43,33 @@ def _with_creation(ctx: Context) -> list[Mechanic]:
     return [mechanic for mechanic in mechanics(ctx) if mechanic.has_creation]
 
 
-def _mechanic_called(ctx: Context, name: str) -> Mechanic:
-    """The mechanic with this key, which buttons carry, or with this title, which people type."""
-    possible = _with_creation(ctx)
-    titles = [each.title for each in possible]
-    found = [each for each in possible if each.key == name] or [possible[index] for index in part_matches(name, titles)]
-    if len(found) != 1:
-        raise Refusal(f"“{name}” is not one of: {', '.join(titles)}.")
-    return found[0]
+class _NoAccount(Option):
+    """The name of a person with no account. It is not a `Text`, which every player would meet in the form."""
+
+    suggests = True
+    high = MAX_NAME
+
+    def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
+        return NewName(self.description).read(ctx, "player's name", value, wanted)
+
+    def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
+        return best_matches(typed, [person.name for person in people.claimable(ctx.draft)])
+
+
+PlayedBy = Annotated[str | None, _NoAccount("The name of a player who is not on Discord (GM only)")]
+
+
+def _new_player(ctx: Context, player: Person | None, played_by: str | None) -> Person | None:
+    namesake = people.namesake(ctx.draft, played_by) if played_by else None
+    chosen = rules.new_player(ctx.draft, player, played_by, by_gm=ctx.is_gm)
+    if namesake:
+        options = {name: value for name, value in ctx.again(player=namesake).options.items() if name != "played_by"}
+        ctx.confirm(
+            f"“{played_by}” could mean {namesake.name}, who plays here on Discord. Is this someone else?",
+            "Someone else",
+            Button(f"It is {shorten(namesake.name, NAME_ON_BUTTON)}", Call(ctx.call.action, options)).once(),
+        )
+    return chosen
 
 
 @character.command(Access.GUEST, form="New character")
@@ -54,16 +77,23 @@ def create(
     ctx: Context,
     name: Annotated[str, NewName("The character's name")],
     player: Annotated[Person | None, Member("Who plays them, if not you (GM only)")] = None,
+    played_by: PlayedBy = None,
 ) -> Card:
     """Join the campaign with a new character."""
-    player = player or ctx.user
+    newcomer = [] if ctx.is_gm or ctx.draft.find(Player, ctx.user.id) else thats_me(ctx)
+    player = _new_player(ctx, player, played_by) or ctx.user
     try:
         pc = rules.create(ctx.draft, name, player, by=ctx.user, by_gm=ctx.is_gm)
     except rules.CanReturn as refusal:
         raise RefusalWithButtons(str(refusal), _return_button(refusal.pc)) from None
+    except Refusal as refusal:  # A newcomer may have typed the name of the character that they already play.
+        raise RefusalWithButtons(str(refusal), *newcomer) from None
     lines = [ctx.tell("$pc joined the party, played by $player.", pc=pc, player=player)]
-    firsts = [step for mechanic in mechanics(ctx) for step in mechanic.first_steps(ctx, pc)]
-    return Card(lines=lines, controls=[*firsts, HELP.button("How to play")], colour=Colour.GOOD)
+    if newcomer:
+        lines.append("Have you played here before, without Discord? Press **That's me**.")
+    return Card(
+        lines=lines, controls=[*first_steps(ctx, pc), HELP.button("How to play"), *newcomer], colour=Colour.GOOD
+    )
 
 
 @character.command(Access.TABLE)
@@ -95,15 +125,28 @@ def ready(
     reopen: Annotated[bool, Flag("Put them back in creation (GM only)")] = False,
 ) -> Card:
     """Finish a character's creation, so that the rules for play apply."""
-    chosen = [_mechanic_called(ctx, mechanic)] if mechanic else _with_creation(ctx)
+    chosen = _with_creation(ctx)
+    if mechanic:
+        chosen = [mechanic_called(mechanic, [each for each in every_mechanic(ctx) if each.has_creation])]
+        chosen[0].check_action(ctx)
+    if not chosen:
+        raise Refusal("None of this table's mechanics has a creation to finish.")
     rules.ready(ctx.draft, character, [each.key for each in chosen], reopen=reopen, by_gm=ctx.is_gm)
     scope = f" for {chosen[0].title}" if mechanic else ""
     return Card(lines=[ctx.tell(f"$pc {'went back into' if reopen else 'finished'} creation{scope}.", pc=character)])
 
 
 @character.command(Access.TABLE)
-def transfer(ctx: Context, character: Playing, player: Annotated[Person, Member("Their new player")]) -> Card:
+def transfer(
+    ctx: Context,
+    character: Playing,
+    player: Annotated[Person | None, Member("Their new player")] = None,
+    played_by: PlayedBy = None,
+) -> Card:
     """Hand a character to another player."""
+    player = _new_player(ctx, player, played_by)
+    if not player:
+        raise Refusal(f"Who is to play {character.name}? Give `player`, or `played_by` for someone not on Discord.")
     rules.transfer(ctx.draft, character, player, by_gm=ctx.is_gm)
     return Card(lines=[ctx.tell("$pc passed to $player.", pc=character, player=player)])
 
@@ -151,8 +194,41 @@ def list_(ctx: Context) -> Card:
     for pc in everyone:
         player = ctx.draft.find(Player, pc.player)
         state = " · retired" if pc.retired else " · active" if pc == active and len(_mine(ctx)) > 1 else ""
-        lines.append(f"{bold(pc.name)} · {escape(player.name) if player else 'no player'}{state}")
-    return Card(f"{ctx.campaign.name}: characters", lines, shareable=True)
+        away = " (not on Discord)" if player and not has_account(player.user) else ""
+        lines.append(f"{bold(pc.name)} · {escape(player.name) if player else 'no player'}{away}{state}")
+    return Card(f"{ctx.campaign.name}: characters", lines, thats_me(ctx), shareable=True)
+
+
+@control("character.claim", Access.GUEST)
+def claim(ctx: Context) -> Card:
+    buttons = [
+        ask_to_be.button(f"I am {shorten(person.name, NAME_ON_BUTTON)}", person=person.id).once()
+        for person in people.claimable(ctx.draft)
+    ]
+    if not buttons:
+        raise Refusal("Everyone who plays here is on Discord now.")
+    question = "Which of these have you been playing as? I will ask a GM to hand you their characters."
+    return Card("That's me", [question], choice_of(buttons[: MAX_ROWS * MENU]))
+
+
+@control("character.ask-to-be", Access.GUEST)
+def ask_to_be(ctx: Context, person: str) -> Card:
+    was = people.without_account(ctx.draft, person)
+    lines = [
+        ctx.tell("$who asked for the characters that $person has been playing.", who=ctx.user, person=was),
+        "Their dice and their attendance would go with them.",
+    ]
+    agree = hand_over.button("GM: hand them over", person=person, to=ctx.user).primary().once()
+    return Card(lines=lines, controls=[agree], pings=ctx.gms_to_ping())
+
+
+@control("character.hand-over", Access.GM)
+def hand_over(ctx: Context, person: str, to: Person) -> Card:
+    was, theirs = handing.hand_over(ctx.draft, person, to)
+    lines = [ctx.tell("$gm handed $who all that $person had.", gm=ctx.user, who=to, person=was)]
+    if theirs:
+        lines.append(f"{bold(to.name)} now plays {names(pc.name for pc in theirs)}.")
+    return Card(lines=lines, colour=Colour.GOOD, pings=[to.id])
 
 
 class CharacterCog(Cog, name="Character"):

@@ -6,15 +6,17 @@ from bot.commands.action import command
 from bot.commands.context import Context
 from bot.commands.lookup import Watching
 from bot.messages.cards import Card
+from cogs.common.mechanics import first_steps
 from cogs.common.ties import sections, strongest_first, tie_line
 from cogs.map.command import map_
 from rules.table.campaign import Player
+from rules.table.mechanics import ties_in_play
 
 
 @command(Access.TABLE)
 def sheet(ctx: Context, character: Watching) -> Card:
     """See everything that a character has."""
-    inward = (tie for tie in ctx.draft.ties(character.id) if tie.target == character.id and not tie.mutual)
+    inward = (tie for tie in ties_in_play(ctx.draft, character.id) if tie.target == character.id and not tie.mutual)
     lines = sections(
         [
             *((mechanic.heading, mechanic.sheet(ctx, character)) for mechanic in mechanics(ctx)),
@@ -24,11 +26,9 @@ def sheet(ctx: Context, character: Watching) -> Card:
     player = ctx.draft.find(Player, character.player)
     footer = "Retired" if character.retired else f"Played by {player.name}" if player else ""
     if not lines:
-        mine = character.player == ctx.user.id and not character.retired
-        firsts = [step for mechanic in mechanics(ctx) for step in mechanic.first_steps(ctx, character)]
-        return Card(
-            character.name, ["No ties yet. `/help` shows what there is."], firsts if mine else [], footer=footer
-        )
+        mine = ctx.speaks_for(character.player) and not character.retired
+        firsts = first_steps(ctx, character) if mine else []
+        return Card(character.name, ["No ties yet. `/help` shows what there is."], firsts, footer=footer)
     controls = [odds.button("Odds", character=character.id), map_.button("Map", focus=character.id)]
     return Card(character.name, lines, controls, footer=footer, shareable=True)
 

@@ -9,10 +9,12 @@ from bot.messages.text import shorten
 from data.campaigns import Listing
 from rules.core.refusal import Refusal
 from rules.table.campaign import Archived, Campaign, Player
+from rules.table.people import claimable
 
 CREATE_CAMPAIGN = Reference("campaign create")
 RESTORE_CAMPAIGN = Reference("campaign.restore", "which")
 CREATE_CHARACTER = Reference("character create")
+CLAIM = Reference("character.claim")
 
 
 class Access(Enum):
@@ -42,7 +44,7 @@ def admit(ctx: Context, access: Access, *, by_control: bool = False) -> None:
     if ctx.is_gm or access in (Access.OPEN, Access.GUEST):
         return
     if access is Access.TABLE and not ctx.draft.find(Player, ctx.user.id):
-        raise no_character(f"You have no character in {ctx.campaign.name} yet.")
+        raise no_character(f"You have no character in {ctx.campaign.name} yet.", *thats_me(ctx))
     if access is Access.GM:
         raise Refusal(f"Only a GM of {ctx.campaign.name} can do that.")
     if access is Access.GM_OR_MANAGER and not (ctx.at_table and ctx.origin.manages_server):
@@ -54,8 +56,13 @@ def may_restore(ctx: Context, listing: Listing) -> bool:
     return ctx.user.id in listing.gms or (ctx.origin.manages_server and not listing.gms)
 
 
-def no_character(reason: str) -> RefusalWithButtons:
-    return RefusalWithButtons(reason, CREATE_CHARACTER.button("Create my character").primary())
+def no_character(reason: str, *others: Button) -> RefusalWithButtons:
+    return RefusalWithButtons(reason, CREATE_CHARACTER.button("Create my character").primary(), *others)
+
+
+def thats_me(ctx: Context) -> list[Button]:
+    """The button by which a newcomer says that they have been playing with no account, if anyone has."""
+    return [CLAIM.button("That's me")] if claimable(ctx.draft) else []
 
 
 def _no_campaign(ctx: Context, *, by_control: bool) -> Refusal:

@@ -9,6 +9,7 @@ from bot.messages.cards import Card, Colour
 from cogs import character as characters
 from cogs.campaign.channels import free_channel, permission_gaps
 from cogs.campaign.group import campaign
+from cogs.campaign.mechanics import picker
 from cogs.session.start import start as start_session
 from rules.table import setup
 from rules.table.campaign import Pace
@@ -26,8 +27,8 @@ async def create(
     told = ctx.tell("$gm began the campaign.", gm=ctx.user)
     welcome = [
         f"You are the GM in <#{home}>. Your private reports and prep will come here.",
-        "When you sit down to play, use `/session start` there, and I will call for the closing rolls.",
-        "`/help` shows the five mechanics. Those that you leave alone stay out of sight.",
+        "When you sit down to play, use `/session start` there, and I will say when time is up.",
+        "Every mechanic is on until you choose yours with `/campaign mechanics`. `/help` shows what each is.",
     ]
     closed = (
         "I can't DM you, and that is where your private reports go. Allow DMs from this server's members, "
@@ -37,4 +38,4 @@ async def create(
         ctx.dm(ctx.user.id, Card(name, welcome), if_closed=closed)
     lines = [told, "**Players:** make a character to join.", *permission_gaps(ctx)]
     buttons = [characters.create.button("Create my character").primary(), start_session.button("GM: start a session")]
-    return Card(name, lines, buttons, Colour.GOOD)
+    return Card(name, lines, [*buttons, *picker(ctx)], Colour.GOOD)

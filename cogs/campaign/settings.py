@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Annotated
 
-from bot.cog import Cog, cogs_in_play, every_mechanic, loaded_cogs
+from bot.cog import Cog, cogs_in_play, loaded_cogs
 from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.commands.options import Channel, Flag, NewName, Number, Pick, Place
@@ -12,23 +12,18 @@ from bot.messages.cards import Card
 from bot.messages.text import listed
 from cogs.campaign.channels import POSTABLE, is_played_in
 from cogs.campaign.group import campaign
+from cogs.common.mechanics import settings_out_of_play
 from cogs.common.reach import check_reach
 from rules.core.refusal import Refusal
-from rules.favors import MECHANIC as FAVORS
-from rules.relationships import MECHANIC as RELATIONSHIPS
 from rules.table import campaign as rules
 from rules.table import setup
 from rules.table.campaign import Checks, Pace, Secrecy
-from rules.table.mechanics import turned_off
 from rules.table.times import length_in_words
-
-# The campaign's own options that matter to only one mechanic.
-_MECHANIC_OF = {"dice": RELATIONSHIPS, "withhold_minutes": RELATIONSHIPS, "checks": FAVORS}
 
 
 def settings_in_words(ctx: Context) -> dict[str, str]:
     """Each setting's label and value, leaving out those of mechanics that are off."""
-    of, off = ctx.campaign, turned_off(ctx.draft)
+    of, off = ctx.campaign, settings_out_of_play(ctx)
     own = [
         ("pace", "Pace", of.pace),
         ("dice", "Relationship dice", of.dice),
@@ -38,7 +33,7 @@ def settings_in_words(ctx: Context) -> dict[str, str]:
         ("report_channel", "GM reports", f"<#{of.report_channel}>" if of.report_channel else "by DM"),
     ]
     declared = {each.label: str(each.value(ctx.draft)) for cog in cogs_in_play(ctx) for each in cog.settings}
-    return {label: value for option, label, value in own if _MECHANIC_OF.get(option) not in off} | declared
+    return {label: value for option, label, value in own if option not in off} | declared
 
 
 @campaign.command(Access.GM)
@@ -55,7 +50,9 @@ def settings(
     **declared: object,
 ) -> Card:
     """See or change how this campaign is played."""
-    _check_mechanics_are_on(ctx)
+    for option, mechanic in settings_out_of_play(ctx).items():
+        if option in ctx.call.options:
+            mechanic.check_action(ctx)
     before, old = ctx.campaign, settings_in_words(ctx)
     if report_channel:
         _check_report_channel(ctx, report_channel, report_by_dm=report_by_dm)
@@ -94,13 +91,6 @@ def change_declared(ctx: Context, values: Mapping[str, object]) -> None:
 
 def changes_in_words(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
     return [f"{label}: {old[label]} → **{value}**" for label, value in new.items() if old.get(label, value) != value]
-
-
-def _check_mechanics_are_on(ctx: Context) -> None:
-    for mechanic in every_mechanic(ctx):
-        options = [name for name, key in _MECHANIC_OF.items() if key == mechanic.key]
-        if any(name in ctx.call.options for name in (*options, *(each.name for each in mechanic.settings))):
-            mechanic.check_action(ctx)
 
 
 def _mid_sentence(label: str) -> str:

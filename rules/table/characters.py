@@ -12,6 +12,7 @@ from rules.table.campaign import Gm, Player
 from rules.table.cast import CHARACTERS_EACH, Character, active_character, admitted
 from rules.table.creation import creation_finished, creation_opened, in_creation
 from rules.table.draft import Draft
+from rules.table.people import seat_without_account
 
 
 class CanReturn(Refusal):
@@ -38,6 +39,17 @@ def create(draft: Draft, name: str, player: Person, *, by: Person, by_gm: bool) 
     admitted(draft, pc)
     _seat(draft, player, draft.put(pc))
     return pc
+
+
+def new_player(draft: Draft, player: Person | None, played_by: str | None, *, by_gm: bool) -> Person | None:
+    """Whom a character is for: a Discord user, or a person with no account, who is seated if they are new."""
+    if not played_by:
+        return player
+    if not by_gm:
+        raise Refusal("Only a GM can name a player who has no account, since a GM acts for them.")
+    if player:
+        raise Refusal("Give `player` for someone on Discord, or `played_by` for someone who is not, but not both.")
+    return seat_without_account(draft, played_by)
 
 
 def switch(draft: Draft, player: Person, pc: Character) -> None:

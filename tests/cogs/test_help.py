@@ -1,8 +1,15 @@
 import re
 
+from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
 from bot.cog import Mechanic
+from bot.commands.lookup import Among
+from cogs.common.examples import WRITTEN, example_of
+from tests.support.actions import ACTIONS
+from tests.support.table import read
+
+COMMANDS = [each for each in ACTIONS.values() if each.is_command]
 
 
 async def every_page(user, topic):
@@ -54,3 +61,42 @@ async def test_a_shared_page_is_not_turned_by_its_readers(table):
     assert shared.public
     assert (await table.bo.press(shared, "For GMs")).private
     assert "For players" in table.posts[-1]
+
+
+async def test_a_command_comes_with_its_options_and_an_example(server):
+    page = await server.ana.views("help", topic="roll")
+    assert "secret (optional) · Show the result to you alone" in page
+    assert "/roll dice:d20+2 adv Stealth" in page
+    page = await server.ana.press(await server.ana("help", topic="/relationship"), "/relationship add")
+    assert "positive, negative or complicated" in page
+    assert "/relationship add npc:Parkinson type:positive" in page
+
+
+async def test_every_command_has_a_page_of_its_own(server):
+    for each in COMMANDS:
+        page = read(await every_page(server.ana, f"/{each.name}"))
+        assert f"Example\n/{each.name}" in page
+        assert all(option in page for option in each.parameters)
+
+
+def test_every_example_fits_its_command():
+    assert WRITTEN.keys() <= {each.name for each in COMMANDS}
+    for each in COMMANDS:
+        for name, value in example_of(each).items():
+            _, option, wanted, _ = each.parameters[name]
+            if option.kind in (Kind.string, Kind.integer) and not isinstance(option, Among):
+                assert option.read(None, name, value, wanted) is not None  # Only a name needs a campaign.
+
+
+async def test_the_examples_of_a_first_evening_can_be_played_in_order(table):
+    dee = table.join("dee")
+    evening = [
+        *((table.gm, name) for name in ("npc add", "session schedule", "session start")),
+        *((dee, name) for name in ("character create", "roll", "bond declare", "bond of-course", "carouse")),
+        *((dee, name) for name in ("relationship add", "relationship adjust", "roll-relationships")),
+        *((dee, name) for name in ("motivation add", "strain score", "reliance rest", "reliance assign")),
+        *((table.ana, name) for name in ("chain forge", "chain set")),
+        *((table.gm, name) for name in ("campaign settings", "campaign mechanics")),
+    ]
+    for user, name in evening:
+        await user.does(name, **example_of(ACTIONS[name]))
