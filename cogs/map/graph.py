@@ -1,158 +1,174 @@
-"""How the map looks."""
+"""How the map looks. It is as many points wide as a phone is pixels, so a font's size here is its size there."""
 
-import asyncio
 import html
-import subprocess
-import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import json
 
-from cogs.common.ties import PARTY
+from cogs.map.layout import LOOSE_COLUMNS, Label, lay_out
 from rules.core.records import Tie, Tone
-from rules.table.cast import Character, Figure, Kind, is_hidden
 
-FONT = "sans-serif"
-NAME_WIDTH = 14  # In letters, unless that would split a word.
-MAX_WIDTH = 24
-TIMEOUT = 20
+WIDTH = 390
+MARGIN = 4
+SHARPNESS = 3  # Pixels to a point.
+FONT = "Roboto Condensed,"  # Without the comma, Pango reads "Condensed" as a style and finds no such family.
+INK = "#1e1f22"
 
-_RENDERER = Path(__file__).with_name("renderer.py")
-_ONE_AT_A_TIME = ThreadPoolExecutor(1, "map")  # A rush of maps takes one core, and none of the shared threads.
-
-
-class Look(NamedTuple):
-    word: str
-    glyph: str  # For the legend.
-    colour: str
-    drawn_as: str
-
-
-PC = Look("character", "■", "#aec0ff", "box")
-WHOLE_PARTY = Look("party", "◆", "#aec0ff", "diamond")
-NPCS = {
-    Kind.PERSON: Look("person", "●", "#e3e5e8", "ellipse"),
-    Kind.FACTION: Look("faction", "⬢", "#ffe2a0", "hexagon"),
-    Kind.ORGANISATION: Look("organisation", "⬟", "#e2c9f5", "house"),
-}
 LINES = {
-    Tone.WARM: Look("warm", "━━", "#1a7f4b", "solid"),
-    Tone.MIXED: Look("mixed", "╍╍", "#c27400", "dashed"),
-    Tone.HOSTILE: Look("hostile", "══", "#c62828", "double"),
-    Tone.NEUTRAL: Look("neutral", "┈┈", "#5c6370", "dotted"),
+    Tone.WARM: ("#17703f", "solid"),
+    Tone.MIXED: ("#975a00", "dashed"),
+    Tone.HOSTILE: ("#c02323", "solid"),
+    Tone.NEUTRAL: ("#535a66", "solid"),
 }
+FILLS = {Tone.WARM: "#cdeed9", Tone.MIXED: "#ffe7b3", Tone.HOSTILE: "#fad4d4", Tone.NEUTRAL: "#e9eaed"}
+CHARACTER_FILL = "#c3d0ff"
 
 Attributes = dict[str, Any]
 
 
-def graph_of(figures: Mapping[int | None, Figure | None], ties: Sequence[Tie], focus: int | None) -> bytes:
+class Box(NamedTuple):
+    """A name on the map."""
+
+    name: str
+    caption: str = ""  # Small words under it.
+    is_character: bool = False
+    tone: Tone = Tone.NEUTRAL  # Of the party's standing with them.
+    focused: bool = False
+
+
+class Column(NamedTuple):
+    middle: float
+    width: float
+
+
+class Type(NamedTuple):
+    """A size of lettering, and how much of it fits in a box."""
+
+    size: int
+    letters: int  # In a row.
+    rows: int
+
+
+LEFT, CENTRE, RIGHT = Column(44, 88), Column(174, 78), Column(324, 116)
+CHARACTER, NPC, CAPTION, TIE = Type(15, 11, 3), Type(15, 16, 2), Type(11, 23, 2), Type(12, 15, 2)
+ARROW = 7
+
+
+def graph_of(boxes: Mapping[int, Box], ties: Sequence[Tie]) -> bytes:
     """What renderer.py takes. Nodes go by id, so users' words reach Graphviz only as escaped labels."""
-    shapes = [look for look in (PC, WHOLE_PARTY, *NPCS.values()) if look in map(_look, figures.values())]
-    lines = [look for tone, look in LINES.items() if any(tie.tone is tone for tie in ties)]
-    graph = {
-        "label": _legend(shapes, lines),
-        "fontname": FONT,
-        "fontsize": 15,
-        "overlap": "vpsc",
-        "sep": "+24",
-        "esep": "+7",
-        "splines": "true",
-        "pack": 25,
-        "nodesep": 0.3,
-        "outputorder": "edgesfirst",
-        "pad": 0.25,
-        "dpi": 110,
-        "size": "14,16",
-    }
-    nodes = {str(key): _node(who, focused=key is not None and key == focus) for key, who in figures.items()}
-    edges = [(str(tie.source), str(tie.target), _line(tie, figures[tie.target])) for tie in ties]
+    characters = {who for who, box in boxes.items() if box.is_character}
+    only_npcs = not characters and bool(ties)  # Some then stand in the narrower column.
+    texts = {who: _box_text(box, CHARACTER if box.is_character or only_npcs else NPC) for who, box in boxes.items()}
+    labels = [_rows(tie.label, TIE) for tie in ties]
+    sized = [Label(_ends(tie), _height(rows)) for tie, rows in zip(ties, labels, strict=True)]
+    layout = lay_out({who: _height(rows) + 5 for who, rows in texts.items()}, characters, sized)
+
+    places = {who: (LEFT, down) for who, down in layout.left.items()}
+    places |= {who: (RIGHT, down) for who, down in layout.right.items()}
+    places |= {who: (_loose_column(index), down) for who, (index, down) in layout.loose.items()}
+    nodes = {str(who): _box(box, texts[who], *places[who]) for who, box in boxes.items()}
+    edges = []
+    for index, (tie, rows, down) in enumerate(zip(ties, labels, layout.labels, strict=True)):
+        label = f"tie {index}"
+        nodes[label] = _node(rows, CENTRE, down, _height(rows)) | _label_look(tie)
+        for who in _ends(tie):
+            arrow = who == tie.target and not tie.mutual
+            edges.append((label, str(who), _line(tie, down, *places[who], arrow=arrow)))
+    for name, across in (("left edge", 0), ("right edge", WIDTH - 2 * MARGIN)):  # A sparse map keeps its scale.
+        nodes[name] = {"pos": f"{across},-10", "shape": "point", "width": 0, "style": "invis"}
+    graph = {"outputorder": "edgesfirst", "pad": MARGIN / 72, "dpi": 72 * SHARPNESS}
     return json.encode({"graph": graph, "nodes": nodes, "edges": edges})
 
 
-async def png(graph: bytes) -> bytes:
-    """Graphviz holds Python's lock while it works and is not thread-safe, so it gets a process of its own."""
-    return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _render, graph)
+def _ends(tie: Tie) -> tuple[int, int]:
+    assert tie.source is not None, "the party's ties are captions, not lines"
+    return tie.source, tie.target
 
 
-def is_installed() -> bool:
-    """Whether pygraphviz is here. It is left out where it has no ready-made build."""
-    return find_spec("pygraphviz") is not None
+def _loose_column(index: int) -> Column:
+    step = (WIDTH - 2 * MARGIN - RIGHT.width) / (LOOSE_COLUMNS - 1)
+    return Column(RIGHT.width / 2 + index * step, RIGHT.width)
 
 
-async def can_draw() -> str | None:
-    """Draw a tiny map as a test. Returns why that failed, or None if it worked."""
-    if not is_installed():
-        return "pygraphviz is not installed"
-    try:
-        await png(graph_of({None: None}, [], None))
-    except subprocess.CalledProcessError as error:
-        last_words = error.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        return last_words or f"Graphviz stopped with code {error.returncode}"
-    except subprocess.TimeoutExpired:
-        return f"Graphviz took more than {TIMEOUT} seconds"
-    return None
+class Row(NamedTuple):
+    text: str
+    size: int
+    bold: bool = False
 
 
-def _render(graph: bytes) -> bytes:
-    command = [sys.executable, "-P", str(_RENDERER)]
-    return subprocess.run(command, input=graph, capture_output=True, check=True, timeout=TIMEOUT).stdout
+def _rows(text: str, lettering: Type) -> list[Row]:
+    """Text wrapped to its box. Fewer wide letters fit, and a long word is set smaller to keep it whole."""
+    size, letters, most = lettering
+    if any(unicodedata.east_asian_width(letter) == "W" for letter in text):
+        letters = letters * 4 // 9
+    elif sum(map(str.isupper, text)) > len(text) / 2:
+        letters = letters * 4 // 5
+    if letters < max(map(len, text.split()), default=0) <= letters * 5 // 4 and size > TIE.size:
+        size, letters = size * 4 // 5, letters * 5 // 4
+    rows = textwrap.wrap(text, letters)
+    if len(rows) > most:  # Long names that differ tend to do so at an end.
+        rows = [*rows[: most - 1], "…" + text[2 - letters :].lstrip()]
+    return [Row(row, size) for row in rows]
 
 
-def _look(who: Figure | None) -> Look:
-    return WHOLE_PARTY if who is None else PC if isinstance(who, Character) else NPCS[who.kind]
+def _box_text(box: Box, lettering: Type) -> list[Row]:
+    name = [row._replace(bold=box.is_character) for row in _rows(box.name, lettering)]
+    return name + _rows(box.caption, CAPTION._replace(letters=lettering.letters * lettering.size // CAPTION.size))
 
 
-def _node(who: Figure | None, *, focused: bool) -> Attributes:
-    look = _look(who)
-    name = who.name if who else PARTY
-    wide = any(unicodedata.east_asian_width(letter) == "W" for letter in name)
-    longest_word = min(max(map(len, name.split(" "))), MAX_WIDTH)
-    rows = textwrap.wrap(name, max(NAME_WIDTH, longest_word, len(name) // 4) // (1 + wide))
-    if is_hidden(who):
-        rows.append("(hidden)")
-    if isinstance(who, Character) and who.retired:
-        rows.append("(retired)")
+def _height(rows: Sequence[Row]) -> float:
+    return sum(row.size for row in rows) + 3
+
+
+def _node(rows: Sequence[Row], column: Column, down: float, height: float) -> Attributes:
     return {
-        "label": _label(rows),
-        "shape": look.drawn_as,
-        "style": "filled" + (",rounded" if look is PC else "") + (",dashed" if is_hidden(who) else ""),
-        "fillcolor": look.colour,
-        "color": "#313338",
-        "penwidth": 3.5 if focused else 1,
-        "fontname": f"{FONT} bold" if look is PC else FONT,
-        "fontsize": 18,
-        "margin": "0.14,0.08" if look is PC else "0.03,0.03",
+        "label": "<{}>".format("<br/>".join(map(_markup, rows))),
+        "pos": f"{column.middle},{-down}",
+        "width": column.width / 72,
+        "height": height / 72,
+        "shape": "box",
+        "fixedsize": "shape",
+        "margin": 0,
+        "fontname": FONT,
     }
 
 
-def _line(tie: Tie, target: Figure | None) -> Attributes:
-    look, width = LINES[tie.tone], 1 + 3.5 * tie.strength
-    double = look.drawn_as == "double"
-    return {
-        "color": f"{look.colour}:invis:{look.colour}" if double else look.colour,
-        "style": "solid" if double else look.drawn_as,
-        "penwidth": width * 0.6 if double else width,
-        "dir": "none" if tie.mutual else "forward",
-        "arrowsize": 0.7,
-        "len": 3.2 if isinstance(target, Character) else 2.4,  # The middle is crowded, so PCs stand apart.
+def _markup(row: Row) -> str:
+    text = html.escape(row.text).replace("\\", "\\\\")  # Graphviz expands \N and the like even in an HTML label.
+    return f'<font point-size="{row.size}">{f"<b>{text}</b>" if row.bold else text}</font>'
+
+
+def _box(box: Box, rows: Sequence[Row], column: Column, down: float) -> Attributes:
+    return _node(rows, column, down, _height(rows) + 5) | {
+        "style": "filled,rounded",
+        "fillcolor": CHARACTER_FILL if box.is_character else FILLS[box.tone],
+        "color": INK if box.focused else "#8a8f98",
+        "penwidth": 2.5 if box.focused else 0.7,
+        "fontcolor": INK,
     }
 
 
-def _label(rows: Iterable[str]) -> str:
-    # Graphviz expands \N and the like even in an HTML label.
-    return "<{}>".format("<br/>".join(html.escape(row).replace("\\", "\\\\") for row in rows))
+def _label_look(tie: Tie) -> Attributes:
+    colour, _ = LINES[tie.tone]
+    return {"style": "filled,rounded", "fillcolor": "white", "color": colour, "fontcolor": colour, "penwidth": 0.5}
 
 
-def _legend(*rows: Sequence[Look]) -> str:
-    keys = (
-        "\u2003".join(f'<font color="{look.colour}" point-size="22">{look.glyph}</font> {look.word}' for look in row)
-        for row in rows
-    )
-    cells = "".join(f"<tr><td>{row}</td></tr>" for row in (" ", *keys, "A thicker line is a stronger tie."))
-    return f'<<table border="0">{cells}</table>>'
+def _line(tie: Tie, start: float, column: Column, end: float, *, arrow: bool) -> Attributes:
+    """A curve from a tie's label to one of its two names."""
+    way = 1 if column.middle > CENTRE.middle else -1
+    first, tip = CENTRE.middle + way * CENTRE.width / 2, column.middle - way * column.width / 2
+    last = tip - way * ARROW if arrow else tip
+    bend = (first + last) / 2
+    curve = f"{first},{-start} {bend},{-start} {bend},{-end} {last},{-end}"
+    colour, style = LINES[tie.tone]
+    return {
+        "pos": f"e,{tip},{-end} {curve}" if arrow else curve,
+        "dir": "forward" if arrow else "none",
+        "arrowsize": 0.6,
+        "color": colour,
+        "style": style,
+        "penwidth": 0.9 + 1.5 * tie.strength,
+    }

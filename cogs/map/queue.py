@@ -3,7 +3,7 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from cogs.map import graph as drawing
+from cogs.map import drawing
 from rules.core.refusal import Refusal
 
 MAX_PER_USER = 3

@@ -1,6 +1,6 @@
 """One campaign's records in memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from rules.core.fields import Value
@@ -96,9 +96,10 @@ class Ledger:
         """The records of every type that refer to a PC or NPC."""
         return [record for kind in self._kinds() for record in self.of(kind, who)]
 
-    def ties(self, about: int | None = None) -> list[Tie]:
-        """All of them, or those of one PC or NPC."""
+    def ties(self, about: int | None = None, *, mechanics: Container[str] | None = None) -> list[Tie]:
+        """All of them, or those of one PC or NPC. `mechanics` keeps to the mechanics with those keys."""
         kinds = [kind for kind in self._kinds() if kind.tie is not Record.tie]
+        kinds = [kind for kind in kinds if mechanics is None or kind.belongs_to in mechanics]
         listings = [self.all(kind) if about is None else self.of(kind, about) for kind in kinds]
         return [tie for listing in listings for record in listing if (tie := record.tie())]
 
