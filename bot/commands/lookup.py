@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.commands.access import no_character
 from bot.commands.context import Context
-from bot.commands.options import Option, best_matches
+from bot.commands.options import MAX_SUGGESTIONS, Option, best_matches
 from bot.messages.cards import Button, Control, Menu, RefusalWithButtons
 from bot.messages.pages import MENU, ROW
 from rules.core.fields import MAX_NAME
@@ -58,7 +58,14 @@ class Among(Option):
         return self.pool(ctx)
 
     def suggest(self, ctx: Context, typed: str) -> Sequence[str]:
-        return best_matches(typed, [each.label for each in self.candidates(ctx)])
+        candidates = self.candidates(ctx)
+        by_name = best_matches(typed, [each.label for each in candidates])
+        if not typed or len(by_name) == MAX_SUGGESTIONS:
+            return by_name
+        by_description = _described_as(typed, candidates)
+        # Names that only look like what was typed come last.
+        found = [*by_name, *by_description] if part_matches(typed, by_name) else [*by_description, *by_name]
+        return list(dict.fromkeys(found))[:MAX_SUGGESTIONS]
 
     def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> Any:
         pool = self.pool(ctx)
@@ -78,9 +85,15 @@ class Among(Option):
         if fitting:
             raise RefusalWithButtons(f"“{typed}” could be more than one name. Which do you mean?", *controls)
         meant = guesses[0].label if len(guesses) == 1 else "one of these"
-        raise RefusalWithButtons(
-            self.missing.format(f"“{typed}”") + f" Did you mean {meant}?" * bool(guesses), *controls
-        )
+        hint = f" Did you mean {meant}?" if guesses else ""
+        raise RefusalWithButtons(self.missing.format(f"“{typed}”") + hint, *controls)
+
+
+def _described_as(typed: str, pool: Sequence[Named]) -> list[str]:
+    """The labels of the NPCs whose description has every typed word."""
+    words = typed.casefold().split()
+    described = ((each, each.description.casefold()) for each in pool if isinstance(each, Npc) and each.description)
+    return [npc.label for npc, description in described if all(word in description for word in words)]
 
 
 def _by_id(pool: Sequence[Named], wanted: int) -> Named:

@@ -1,11 +1,11 @@
 """/npc: the cast that every mechanic shares."""
 
 from bot.cog import Cog
-from cogs.npc import add, edit, merge, remove, show
+from cogs.npc import add, describe, edit, merge, paste, remove, show, tie
 from cogs.npc import list as list_
 from cogs.npc.guards import GUARDS
 
 
 class NpcCog(Cog, name="Npc"):
-    modules = (add, show, edit, list_, merge, remove)
+    modules = (add, show, edit, list_, tie, merge, remove, describe, paste)
     guards = GUARDS

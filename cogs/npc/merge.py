@@ -8,14 +8,13 @@ from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
 from bot.messages.cards import Button, Card, RefusalWithButtons
-from cogs.common.ties import described
-from cogs.npc.cards import fingerprint
+from cogs.npc.cards import fingerprint, record_line
 from cogs.npc.group import npc_group
 from cogs.npc.options import Duplicate, Survivor
 from cogs.npc.show import show
 from rules.core.records import Record
-from rules.maintenance.merge import Collision, Unsettled, merge_npcs
-from rules.table.cast import Npc
+from rules.maintenance.merge import DETAILS, Collision, Unsettled, merge_npcs
+from rules.table.cast import Npc, is_secret
 
 
 @npc_group.command(Access.GM)
@@ -39,7 +38,7 @@ def _merge(ctx: Context, old: Npc, into: Npc, answers: Sequence[str]) -> Card:
     except Unsettled as refusal:
         raise _question(ctx, old, into, answers, refusal) from None
     lines = [ctx.tell("$old was merged into $npc.", old=old.name, npc=into)]
-    if carried:
+    if any(into.id not in record.refers_to and not is_secret(ctx.draft, record) for record in carried):
         lines.append("Their ties and history came along.")
     return Card(lines=lines, controls=[show.button("Show", npc=into.id)])
 
@@ -54,7 +53,10 @@ def _question(ctx: Context, old: Npc, into: Npc, answers: Sequence[str], refusal
         return Button(label, replace(call, confirmed=ctx.call.confirmed, once=True))
 
     def side(record: Record) -> str:
-        return f"Your note: “{record.note}”" if isinstance(record, Npc) else described(ctx, record, about=into.id)
+        if not isinstance(record, Npc):
+            return record_line(ctx, record, about=into.id)
+        differing = (field for field in DETAILS if getattr(first.staying, field) != getattr(first.arriving, field))
+        return " · ".join(f"Your {field}: “{getattr(record, field)}”" for field in differing)
 
     unanswered = refusal.collisions
     first = unanswered[0]

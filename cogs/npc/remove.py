@@ -8,7 +8,7 @@ from bot.messages.cards import Card, Colour, RefusalWithButtons
 from bot.messages.text import counted
 from cogs.npc.cards import fingerprint, itemised
 from cogs.npc.group import npc_group
-from rules.table.cast import Npc
+from rules.table.cast import Npc, is_secret
 from rules.table.npcs import held_by, remove_npc
 
 
@@ -29,6 +29,7 @@ def _remove(ctx: Context, npc: Npc, warned_of: str) -> Card:
         going = f"These go too:\n{itemised(ctx, npc, held)}" if held else "Nothing is tied to them."
         sure = confirmed.button("Remove", npc=npc.id, warned_of=fingerprint(held)).danger().once()
         raise RefusalWithButtons(f"Remove {npc.name} from the cast? {going}", sure)
+    told = [record for record in held if npc.hidden or not is_secret(ctx.draft, record)]
     remove_npc(ctx.draft, npc)
-    along = f", with {counted(len(held), 'tie')}" if held else ""
+    along = f", with {counted(len(told), 'tie')}" if told else ""
     return Card(lines=[ctx.tell(f"$npc left the cast{along}.", npc=npc)], colour=Colour.QUIET)

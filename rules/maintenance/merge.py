@@ -13,7 +13,10 @@ from rules.table.cast import Merged, Npc
 from rules.table.draft import Draft
 from rules.table.npcs import check_ties, held_by
 
-JOINER = " / "  # Between two NPCs' notes.
+JOINER = " / "  # Between two NPCs' notes, or their descriptions.
+_JOINED = ("note", "description")
+DETAILS = (*_JOINED, "link", "portrait", "status")
+_BLANK = Npc(0, "")
 
 
 class Collision(NamedTuple):
@@ -59,15 +62,26 @@ def merge_npcs(draft: Draft, old: Npc, into: Npc, is_chosen: Callable[[Collision
 
 def _replacements(ledger: Ledger, old: Npc, into: Npc) -> list[Record | Collision]:
     """What takes the place of `old` and of every record about them, earlier merges included."""
-    carried = (_carried(ledger, record, old.id, into.id) for record in ledger.about(old.id))
+    # A tie between the two would join the one NPC to themselves.
+    held = (record for record in ledger.about(old.id) if into.id not in record.refers_to)
+    carried = (_carried(ledger, record, old.id, into.id) for record in held)
     return [_joined(old, into), *carried, Merged(old.id, into.id)]
 
 
 def _joined(old: Npc, into: Npc) -> Npc | Collision:
-    """The one NPC, with both notes if they fit. Players who knew either know the result."""
+    """The one NPC, with what was said of both if it fits. Players who knew either know the result."""
     one = replace(into, hidden=old.hidden and into.hidden)
-    note = JOINER.join(dict.fromkeys(filter(None, (into.note, old.note))))
-    return replace(one, note=note) if len(note) <= MAX_NOTE else Collision(one, replace(one, note=old.note))
+    unfitted = {}
+    for field in DETAILS:
+        given = [getattr(npc, field) for npc in (into, old) if getattr(npc, field) != getattr(_BLANK, field)]
+        values = list(dict.fromkeys(given))
+        if len(values) == 1:
+            one = replace(one, **{field: values[0]})
+        elif field in _JOINED and len(JOINER.join(values)) <= MAX_NOTE:
+            one = replace(one, **{field: JOINER.join(values)})
+        elif values:
+            unfitted[field] = getattr(old, field)
+    return Collision(one, replace(one, **unfitted)) if unfitted else one
 
 
 def _carried(ledger: Ledger, record: Record, old: int, new: int) -> Record | Collision:

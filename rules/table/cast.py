@@ -97,6 +97,11 @@ def is_hidden(who: Figure | None) -> bool:
     return isinstance(who, Npc) and who.hidden
 
 
+def is_secret(ledger: Ledger, record: Record) -> bool:
+    """Whether a record names a hidden NPC."""
+    return any(is_hidden(ledger.find(Npc, who)) for who in record.refers_to)
+
+
 def party(ledger: Ledger) -> list[Character]:
     return [pc for pc in ledger.all(Character) if not pc.retired]
 

@@ -1,16 +1,24 @@
 """Adding, editing and removing an NPC."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.core.fields import MAX_NAME
 from rules.core.ledger import Ledger
-from rules.core.names import fold
+from rules.core.names import fold, tidy
 from rules.core.records import Record
 from rules.core.refusal import Refusal
-from rules.table.cast import Kind, Merged, Npc, admitted
+from rules.table.addresses import link_from, portrait_from
+from rules.table.cast import Character, Kind, Merged, Npc, Status, admitted
 from rules.table.draft import Draft
 from rules.table.invariants import faults
+
+MAX_PASTED = 100
+
+_BULLET = re.compile(r"^(?:[-*•–]|\d+[.)]) ")
 
 
 class AlreadyHidden(Refusal):
@@ -29,6 +37,12 @@ class CannotHide(Refusal):
         self.records = records
 
 
+class Pasted(NamedTuple):
+    added: list[Npc]
+    known: list[str]  # The names that were skipped, because the players already know someone by them.
+    secret: list[str]  # Those that were skipped because a hidden NPC has them.
+
+
 def add_npc(
     draft: Draft,
     name: str,
@@ -36,19 +50,63 @@ def add_npc(
     note: str = "",
     *,
     hidden: bool = False,
+    description: str = "",
+    link: str = "",
+    portrait: str = "",
     by_gm: bool,
     sees_secrets: bool,
 ) -> Npc:
     """Add to the cast. Only someone who sees secrets is told that a hidden NPC has the same name."""
-    if hidden and not by_gm:
-        raise Refusal("Only a GM can add a hidden NPC.")
+    _check_may_hide(hidden, by_gm)
     if sees_secrets:
         for other in draft.all(Npc):
             if other.hidden and fold(other.name) == fold(name):
                 raise AlreadyHidden(other)
-    npc = Npc(draft.new_id(), name, kind, note, hidden)
+    npc = Npc(draft.new_id(), name, kind, note, hidden, description, link_from(link), portrait_from(portrait))
     admitted(draft, npc)
     return draft.put(npc)
+
+
+def names_in(pasted: str) -> list[str]:
+    """The names in a pasted list: one on each line, or in each cell of a spreadsheet, with or without bullets."""
+    lines = pasted.replace("\t", "\n").splitlines()
+    names = [name for line in lines if (name := _BULLET.sub("", tidy(line)))]
+    if not 0 < len(names) <= MAX_PASTED:
+        raise Refusal(f"Give 1 to {MAX_PASTED} names, one on each line. That was {len(names)}.")
+    if long := next((name for name in names if len(name) > MAX_NAME), None):
+        raise Refusal(f"A name is at most {MAX_NAME} characters long, and “{long[:MAX_NAME]}…” is longer.")
+    return names
+
+
+def add_npcs(
+    draft: Draft, names: Sequence[str], kind: Kind, *, hidden: bool = False, by_gm: bool, sees_secrets: bool
+) -> Pasted:
+    """Add many to the cast, and skip those who are already in it."""
+    _check_may_hide(hidden, by_gm)
+    everyone = draft.all(Npc)
+    known = {fold(pc.name) for pc in draft.all(Character)} | {fold(npc.name) for npc in everyone if not npc.hidden}
+    secret = {fold(npc.name) for npc in everyone} - known if sees_secrets else set()
+    taken = known | secret
+    added = []
+    for name in names:
+        if fold(name) not in taken:
+            taken.add(fold(name))
+            added.append(draft.put(Npc(draft.new_id(), name, kind, hidden=hidden)))
+    if not added:
+        raise Refusal("Everyone in that list is already in the cast.")
+    return Pasted(added, *([name for name in names if fold(name) in skipped] for skipped in (known, secret)))
+
+
+def _check_may_hide(hidden: bool, by_gm: bool) -> None:
+    if hidden and not by_gm:
+        raise Refusal("Only a GM can add a hidden NPC.")
+
+
+def describe_npc(draft: Draft, npc: Npc, description: str) -> Npc:
+    """Give an NPC their first description."""
+    if npc.description:
+        raise Refusal(f"{npc.name} already has a description. A GM can change it with `/npc edit`.")
+    return draft.put(replace(npc, description=description))
 
 
 def edit_npc(
@@ -59,17 +117,25 @@ def edit_npc(
     kind: Kind | None = None,
     note: str | None = None,
     hidden: bool | None = None,
+    description: str | None = None,
+    link: str | None = None,
+    portrait: str | None = None,
+    status: Status | None = None,
 ) -> Npc:
-    """Rename, hide or reveal an NPC, or change their kind or note. Whatever is None stays as it is."""
+    """Rename, hide or reveal an NPC, or change what is said of them. Whatever is None stays as it is."""
     after = replace(
         npc,
         name=name or npc.name,
         kind=kind or npc.kind,
         note=npc.note if note is None else note,
         hidden=npc.hidden if hidden is None else hidden,
+        description=npc.description if description is None else description,
+        link=npc.link if link is None else link_from(link),
+        portrait=npc.portrait if portrait is None else portrait_from(portrait),
+        status=status or npc.status,
     )
     if after == npc:
-        raise Refusal(f"That would change nothing about {npc.name}. Give a new name, kind or note, or set hidden.")
+        raise Refusal(f"That would change nothing about {npc.name}. Give an option with a new value.")
     if after.hidden:
         draft.drop(*(record for record in held_by(draft, npc) if record.has_lapsed(draft)))
         if unsuited := [record for record in held_by(draft, npc) if not record.suits_hidden_npc]:
@@ -90,7 +156,7 @@ def remove_npc(draft: Draft, npc: Npc) -> None:
 
 
 def held_by(ledger: Ledger, npc: Npc) -> list[Record]:
-    """The mechanics' records about an NPC."""
+    """The records about an NPC: the mechanics', and their ties to other NPCs."""
     return [record for record in ledger.about(npc.id) if not isinstance(record, Merged)]
 
 

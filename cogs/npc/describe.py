@@ -1,0 +1,17 @@
+"""The button with which anyone describes an NPC who has no description yet."""
+
+from typing import Annotated
+
+from bot.commands.access import Access
+from bot.commands.action import control
+from bot.commands.context import Context
+from bot.commands.lookup import KnownNpc
+from bot.messages.cards import Card
+from cogs.npc.options import DESCRIPTION
+from rules.table.npcs import describe_npc
+
+
+@control("npc.describe", Access.TABLE, form="Describe them")
+def describe(ctx: Context, npc: KnownNpc, description: Annotated[str, DESCRIPTION]) -> Card:
+    after = describe_npc(ctx.draft, npc, description)
+    return Card(lines=[ctx.tell("$npc was described: “$description”", npc=after, description=description)])
