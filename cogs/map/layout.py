@@ -104,7 +104,7 @@ def _nearest(wanted: Mapping[K, float], heights: Mapping[K, float], height: floa
 
 
 def _grid(names: list[int], heights: Mapping[int, float], top: float) -> dict[int, tuple[int, float]]:
-    places = {}
+    places: dict[int, tuple[int, float]] = {}
     for start in range(0, len(names), LOOSE_COLUMNS):
         row = names[start : start + LOOSE_COLUMNS]
         tallest = max(heights[who] for who in row)

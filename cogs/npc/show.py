@@ -22,6 +22,7 @@ from cogs.npc.group import npc_group
 from cogs.npc.tie import tie
 from data import journal
 from rules.table.cast import Merged, Npc, is_secret
+from rules.table.mechanics import ties_in_play
 from rules.table.npc_ties import NpcTie, npc_ties
 
 RECENT = 6
@@ -31,7 +32,7 @@ EDIT = Reference("npc edit", "npc", "hidden")
 @npc_group.command(Access.TABLE)
 async def show(ctx: Context, npc: KnownNpc) -> Card:
     """See every tie to an NPC, and what has happened with them lately."""
-    ties = [tie_line(ctx, each, about=npc.id) for each in strongest_first(ctx.draft.ties(npc.id))]
+    ties = [tie_line(ctx, each, about=npc.id) for each in strongest_first(ties_in_play(ctx.draft, npc.id))]
     in_cast = npc_ties(ctx.draft, npc.id, secrets=ctx.sees_secrets)
     ties += [_npc_tie_line(ctx, each) for each in in_cast]
     lines = sections(

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from cogs.map import graph as drawing
+from cogs.map import drawing
 from cogs.map.queue import MapQueue
 from rules.core.refusal import Refusal
 
@@ -19,7 +19,7 @@ def may_draw(monkeypatch):
             raise OSError
         return graph
 
-    monkeypatch.setattr(drawing, "_render", render)
+    monkeypatch.setattr(drawing, "render", render)
     yield allowed
     allowed.set()
 

@@ -1,0 +1,118 @@
+"""Descriptions, links, ties between NPCs, and pasted names."""
+
+import pytest
+
+from rules.table.cast import Npc
+from rules.table.npc_ties import NpcTie
+from tests.support.keeping import elsewhere, exported, imported
+
+
+async def court(table, *, hidden=False):
+    await table.ana.does("npc add", name="Queen")
+    await table.gm("npc add", name="Spider", hidden=hidden)
+    return await table.gm("npc tie", npc="Spider", to="Queen", how="spies for")
+
+
+async def paste(user, names, **others):
+    form = await user.press(await user("npc list"), "Add many")
+    return await user.submit(form, names=names, kind="person", **others)
+
+
+async def test_a_player_reads_back_what_they_wrote(table):
+    await table.ana.does("npc add", name="Hob", description="My *uncle*", link="example.com/Hob_(miller)")
+    reply = await table.bo("npc show", npc="Hob")
+    assert "My \\*uncle\\*\n[Read more at example.com](<https://example.com/Hob_%28miller%29>)" in reply.raw
+    assert "web address" in await table.ana.refused("npc add", name="Nob", link="see the wiki")
+
+
+async def test_anyone_gives_a_first_description_and_a_gm_changes_it(table):
+    await table.ana.does("contact add", npc="Hob")
+    forms = [await user.press(await user("npc show", npc="Hob"), "Describe") for user in (table.ana, table.bo)]
+    assert (await table.ana.submit(forms[0], description="A miller")).public
+    assert "already has a description" in await table.bo.submit(forms[1], description="A spy")
+    await table.gm.does("npc edit", npc="Hob", description="-", status="dead")
+    assert "Hob · dead" in await table.ana("npc list")
+    assert (await table.ledger()).all(Npc)[0].description == ""
+    await table.gm.does("undo")
+    assert (await table.ana("npc show", npc="Hob")).text.splitlines()[1] == "A miller"
+
+
+async def test_autocomplete_finds_an_open_npc_by_description_after_those_by_name(table):
+    await table.gm.does("npc add", name="Hob", description="Ana's uncle, the Miller", note="traitor")
+    await table.gm.does("npc add", name="Miller's Cat")
+    await table.gm("npc add", name="Spider", description="The miller's shadow", hidden=True)
+    assert await table.ana.suggestions("npc show", "npc", "miller") == ["Miller's Cat", "Hob"]
+    assert await table.ana.suggestions("contact add", "npc", "miller uncle") == ["Hob"]
+    assert await table.ana.suggestions("npc show", "npc", "traitor") == []
+
+
+async def test_a_tie_shows_at_both_ends_and_a_menu_removes_it(table):
+    assert (await court(table)).public
+    for name in ("Queen", "Spider"):
+        assert "Ties\nSpider spies for Queen" in await table.ana("npc show", npc=name)
+    assert "A tie ended" in await table.gm.press(await table.gm("npc show", npc="Queen"), "Spider spies")
+    assert not (await table.ledger()).all(NpcTie)
+
+
+@pytest.mark.parametrize("from_the_start", [True, False])
+async def test_a_tie_to_a_hidden_npc_is_in_no_view_of_a_players(table, from_the_start):
+    assert (await court(table, hidden=from_the_start)).private == from_the_start
+    if not from_the_start:
+        await table.gm("npc edit", npc="Spider", hidden=True)
+    own = await table.gm("npc show", npc="Queen")
+    assert "Spider spies for Queen · hidden" in own
+    views = [await table.gm.press(own, "Share"), await table.ana("npc show", npc="Queen")]
+    views += [await table.ana("history"), await table.ana("history", about="Queen"), await table.ana("npc list")]
+    for view in views:
+        assert not any(word in f"{view.text}{view.labels}" for word in ("Spider", "spies", "1 tie", "Map"))
+    assert "no ties" in await table.ana.refused("map")
+
+
+async def test_merging_and_removing_do_not_count_a_secret_tie_in_public(table):
+    await court(table, hidden=True)
+    await table.gm.does("npc add", name="Empress")
+    assert (await table.gm.does("npc merge", npc="Queen", into="Empress")).text == "Queen was merged into Empress."
+    question = await table.gm.refused("npc remove", npc="Empress")
+    assert "Spider spies for Empress" in question
+    assert (await table.gm.press(question, "Remove")).text == "Empress left the cast."
+    undone = await table.gm.does("undo")
+    assert "Spider" not in undone
+    assert len((await table.ledger()).all(NpcTie)) == 1
+
+
+async def test_a_players_undo_does_not_name_a_secret_tie(table):
+    await court(table, hidden=True)
+    reply = await table.ana.refused("undo")
+    assert not any(word in reply for word in ("Spider", "spies", "Tie", "tie"))
+
+
+async def test_descriptions_and_ties_outlast_their_writer_and_an_export(table):
+    await table.ana.does("npc add", name="Hob", description="A miller", portrait="https://example.com/hob.png")
+    await table.gm.does("campaign add-gm", user=table.ana)
+    await table.ana.does("npc add", name="Queen")
+    await table.ana.does("npc tie", npc="Hob", to="Queen", how="grinds for")
+    before = await table.ledger()
+    await table.ana.press(await table.ana("forget-me"), "Forget me")
+    export = await exported(table)
+    elsewhere(table)
+    await imported(table.gm, export)
+    after = await table.ledger()
+    assert (after.all(Npc), after.all(NpcTie)) == (before.all(Npc), before.all(NpcTie))
+    assert "grinds for" in await table.gm("history", about="Hob")
+
+
+async def test_a_hundred_pasted_names_are_one_post_and_one_undo(table):
+    posts = len(table.posts)
+    reply = await paste(table.ana, "\n".join(["Bo", *(f"Sailor {number}" for number in range(99))]))
+    assert "87 more joined the cast.\nAlready here: Bo." in reply
+    assert (len(table.posts), (await table.ledger()).count(Npc)) == (posts + 1, 99)
+    print(await table.ana.does("undo"))
+    assert not (await table.ledger()).count(Npc)
+
+
+async def test_a_paste_keeps_hidden_names_secret(table):
+    assert (await paste(table.gm, "Spider\nMoth", hidden=True)).private
+    question = await paste(table.gm, "Spider\nHob")
+    assert question.private
+    assert (await table.gm.press(question, "Add the rest")).text == "Hob joined the cast."
+    assert (await paste(table.ana, "Moth")).text == "Moth joined the cast."
