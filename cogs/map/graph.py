@@ -13,6 +13,7 @@ from rules.core.records import Tie, Tone
 
 WIDTH = 390
 MARGIN = 4
+LARGEST = "8,20"  # In inches. Only a party of dozens is scaled down to fit.
 SHARPNESS = 3  # Pixels to a point.
 FONT = "Roboto Condensed,"  # Without the comma, Pango reads "Condensed" as a style and finds no such family.
 INK = "#1e1f22"
@@ -79,7 +80,7 @@ def graph_of(boxes: Mapping[int, Box], ties: Sequence[Tie]) -> bytes:
             edges.append((label, str(who), _line(tie, down, *places[who], arrow=arrow)))
     for name, across in (("left edge", 0), ("right edge", WIDTH - 2 * MARGIN)):  # A sparse map keeps its scale.
         nodes[name] = {"pos": f"{across},-10", "shape": "point", "width": 0, "style": "invis"}
-    graph = {"outputorder": "edgesfirst", "pad": MARGIN / 72, "dpi": 72 * SHARPNESS}
+    graph = {"outputorder": "edgesfirst", "pad": MARGIN / 72, "dpi": 72 * SHARPNESS, "size": LARGEST}
     return json.encode({"graph": graph, "nodes": nodes, "edges": edges})
 
 

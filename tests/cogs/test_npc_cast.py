@@ -15,7 +15,7 @@ async def court(table, *, hidden=False):
 
 async def paste(user, names, **others):
     form = await user.press(await user("npc list"), "Add many")
-    return await user.submit(form, names=names, kind="person", **others)
+    return await user.submit(form, names=names, kind=["person"], **others)
 
 
 async def test_a_player_reads_back_what_they_wrote(table):
@@ -106,12 +106,13 @@ async def test_a_hundred_pasted_names_are_one_post_and_one_undo(table):
     reply = await paste(table.ana, "\n".join(["Bo", *(f"Sailor {number}" for number in range(99))]))
     assert "87 more joined the cast.\nAlready here: Bo." in reply
     assert (len(table.posts), (await table.ledger()).count(Npc)) == (posts + 1, 99)
-    print(await table.ana.does("undo"))
+    await table.ana.does("undo")
     assert not (await table.ledger()).count(Npc)
 
 
 async def test_a_paste_keeps_hidden_names_secret(table):
-    assert (await paste(table.gm, "Spider\nMoth", hidden=True)).private
+    for name in ("Spider", "Moth"):
+        await table.gm("npc add", name=name, hidden=True)
     question = await paste(table.gm, "Spider\nHob")
     assert question.private
     assert (await table.gm.press(question, "Add the rest")).text == "Hob joined the cast."
