@@ -15,18 +15,23 @@ from bot.commands.access import Access
 from bot.commands.action import command, control
 from bot.commands.context import Context
 from bot.commands.lookup import Among, cast
-from bot.commands.options import Number
+from bot.commands.options import Flag, Number
 from bot.messages.cards import Button, Card
 from bot.messages.chronicle import event_line
+from bot.messages.events import may_read
 from bot.messages.text import moment
+from cogs import note, recap
+from cogs.common.story import is_routine
 from data import journal
 from rules.table.cast import Figure, Merged
 
 PAGE_LINES = 15
 PAGE_ROOM = 3000  # Leaves space for the sessions' headings.
+MOST_FOLDED = 400  # A page ends after so many lines of routine rolls, so that it is quick however many there are.
 
 About = Annotated[Figure | None, Among("Only what names this character or NPC", cast, "Nobody here is called {}.")]
 OfSession = Annotated[int | None, Number("Only this session", 1, 10**6)]
+Rolls = Annotated[bool, Flag("Show routine rolls too")]
 Mark = tuple[int, int]  # An entry's number, and the place of one of its events.
 
 
@@ -36,50 +41,87 @@ class Line(NamedTuple):
     mark: Mark
     session: int
     at: datetime | None
-    text: str
+    text: str  # Empty for a routine roll that is folded away.
+
+
+class Filters(NamedTuple):
+    about: Figure | None = None
+    session: int | None = None
+    rolls: bool = False
+
+    @property
+    def options(self) -> dict[str, object]:
+        return {"about": self.about and self.about.id, "session": self.session, "rolls": self.rolls or None}
 
 
 @command(Access.TABLE)
-async def history(ctx: Context, about: About = None, session: OfSession = None) -> Card:
-    """Read what has happened, newest first, with every die that was rolled."""
-    return await _page(ctx, about, session, None, newer=False)
+async def history(ctx: Context, about: About = None, session: OfSession = None, rolls: Rolls = False) -> Card:
+    """Read what has happened, newest first."""
+    return await _page(ctx, Filters(about, session, rolls), None, newer=False)
 
 
 @control("history.turn", Access.TABLE)
-async def turn(ctx: Context, past: Mark, newer: bool = False, about: About = None, session: OfSession = None) -> Card:
-    card = await _page(ctx, about, session, past, newer=newer)
+async def turn(
+    ctx: Context,
+    past: Mark | None = None,
+    newer: bool = False,
+    about: About = None,
+    session: OfSession = None,
+    rolls: Rolls = False,
+) -> Card:
+    card = await _page(ctx, Filters(about, session, rolls), past, newer=newer)
     card.replaces = not ctx.call.shared
     return card
 
 
-async def _page(ctx: Context, about: Figure | None, session: int | None, past: Mark | None, *, newer: bool) -> Card:
-    lines: list[Line] = []
-    room, more = PAGE_ROOM, False
-    async with aclosing(_lines(ctx, about, session, past, newer=newer)) as following:
-        async for line in following:
-            room -= len(line.text)
-            if more := len(lines) == PAGE_LINES or (room < 0 and bool(lines)):
-                break
-            lines.append(line)
+async def recent_events(ctx: Context, about: Figure, most: int) -> list[str]:
+    """The latest lines that name someone, without routine rolls. Secret ones use up no line, which would show."""
+    lines, _ = await _gathered(_lines(ctx, Filters(about), None, newer=False, named_only=True), most)
+    return [f"`S{line.session}` {line.text}" for line in lines if line.text]
+
+
+async def _page(ctx: Context, filters: Filters, past: Mark | None, *, newer: bool) -> Card:
+    lines, more = await _gathered(_lines(ctx, filters, past, newer=newer), PAGE_LINES)
     if past and not more and (newer or not lines):
-        return await _page(ctx, about, session, None, newer=False)
+        return await _page(ctx, filters, None, newer=False)
     if newer:
         lines.reverse()
-    filters = {"about": about and about.id, "session": session}
+    shown = [line for line in lines if line.text]
     controls: list[Button] = []
     if past:
-        controls.append(turn.button("◀ Newer", past=lines[0].mark, newer=True, **filters))
+        controls.append(turn.button("◀ Newer", past=lines[0].mark, newer=True, **filters.options))
     if more:
-        controls.append(turn.button("Older ▶", past=lines[-1].mark, **filters))
+        controls.append(turn.button("Older ▶", past=lines[-1].mark, **filters.options))
+    if len(shown) < len(lines):
+        number, place = lines[0].mark
+        just_before = (number, place - 1) if past else None
+        controls.append(turn.button("Show routine rolls", past=just_before, **filters._replace(rolls=True).options))
+    about, session, _ = filters
     title = f"{about.name if about else ctx.campaign.name}: history" + (f" of session {session}" if session else "")
-    text = list(_under_headings(lines)) or ["Nothing has happened yet."]
-    return Card(title, text, () if ctx.call.shared else controls, shareable=bool(lines))
+    text = list(_under_headings(shown)) or ["Only routine rolls here." if lines else "Nothing has happened yet."]
+    return Card(title, text, () if ctx.call.shared else controls, shareable=bool(shown))
+
+
+async def _gathered(following: AsyncGenerator[Line, None], most: int) -> tuple[list[Line], bool]:
+    """Up to `most` lines with the folded ones among them, and whether there are more."""
+    lines: list[Line] = []
+    room, shown = PAGE_ROOM, 0
+    async with aclosing(following):
+        async for line in following:
+            room -= len(line.text)
+            is_full = (shown == most or (room < 0 and shown > 0)) if line.text else len(lines) - shown == MOST_FOLDED
+            if is_full:
+                return lines, True
+            lines.append(line)
+            shown += bool(line.text)
+    return lines, False
 
 
 async def _lines(
-    ctx: Context, about: Figure | None, session: int | None, past: Mark | None, *, newer: bool
+    ctx: Context, filters: Filters, past: Mark | None, *, newer: bool, named_only: bool = False
 ) -> AsyncGenerator[Line, None]:
     """What the reader may see beyond a mark, nearest first."""
+    about, session, rolls = filters
     names = [about.id, *(merged.old for merged in ctx.draft.of(Merged, about.id))] if about else []
     reader = None if ctx.call.shared else ctx.user.id
     database, start = ctx.database, past and past[0]
@@ -90,14 +132,18 @@ async def _lines(
         async for entry, undone_by in entries:
             # When a secret was settled would tell a choice from a lapse.
             at = None if any(event.only_for for event in entry.events) else entry.at
+            folded = not rolls and is_routine(entry)
             places = range(len(entry.events))
             if past and entry.number == past[0]:
                 places = places[: past[1]] if newer else places[past[1] + 1 :]
             for place in reversed(places) if newer else places:
                 event = entry.events[place]
-                if names and event.cast and not event.names_any(names):
+                if names and (event.cast or named_only) and not event.names_any(names):
                     continue  # Another's part in what was done for the whole party.
-                if text := event_line(ctx.draft, event, reader, secrets=ctx.sees_secrets, undone_by=undone_by):
+                if folded:
+                    if may_read(ctx.draft, event, reader, secrets=ctx.sees_secrets):
+                        yield Line((entry.number, place), entry.session, at, "")
+                elif text := event_line(ctx.draft, event, reader, secrets=ctx.sees_secrets, undone_by=undone_by):
                     yield Line((entry.number, place), entry.session, at, text)
 
 
@@ -110,4 +156,4 @@ def _under_headings(lines: Sequence[Line]) -> Iterator[str]:
 
 
 class HistoryCog(Cog, name="History"):
-    """Offers this module's actions."""
+    modules = (note, recap)

@@ -18,14 +18,13 @@ from bot.messages.events import may_read
 from bot.messages.text import bold, shorten
 from bot.runner.corrections import find_slip
 from bot.runner.undo import MAX_QUOTED, described, recent, take_back, undoer
-from rules.core.journal import Event
+from rules.core.journal import MAX_SENTENCE, Event
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
 from rules.maintenance import undo_rights as rights
 from rules.maintenance.undo import REACH, UNDO, JournalEntry, is_overdue
 
 LINES_SHOWN = 10
-MAX_SENTENCE = 1000
 
 
 class _Change(Option):

@@ -97,12 +97,33 @@ def topics(entry: Entry[Record]) -> set[str]:
         found.add(f"x{number}")
     if entry.action == UNDO:
         found.add(f"x{entry.number}")
+    found.update(f"r{event.explains}" for event in entry.events if event.explains)  # It gives that entry's reason.
     return found | mention_topics(entry)
 
 
 async def entry(database: Database, campaign: int, number: int) -> Entry[Record] | None:
     rows = await database.read("SELECT body FROM journal WHERE campaign = ? AND number = ?", campaign, number)
     return entry_decoder().decode(rows[0][0]) if rows else None
+
+
+async def standing_entry(database: Database, campaign: int, number: int) -> Entry[Record] | None:
+    """An entry, unless it has been undone."""
+    undone = await database.read("SELECT 1 FROM topic WHERE campaign = ? AND topic = ?", campaign, f"x{number}")
+    return None if undone else await entry(database, campaign, number)
+
+
+async def is_explained(database: Database, campaign: int, number: int) -> bool:
+    """Whether a reason has been added to an entry, and not undone."""
+    sql = """SELECT 1 FROM topic AS reason WHERE campaign = ?1 AND topic = ?2
+             AND NOT EXISTS (SELECT 1 FROM topic WHERE campaign = ?1 AND topic = 'x' || reason.number)"""
+    return bool(await database.read(sql, campaign, f"r{number}"))
+
+
+async def in_session(database: Database, campaign: int, session: int, *, before_last: int = 0) -> int:
+    """The number of a session's last entry, or of the one so many before it. 0 if there is none."""
+    sql = "SELECT number FROM topic WHERE campaign = ? AND topic = ? ORDER BY number DESC LIMIT 1 OFFSET ?"
+    rows = await database.read(sql, campaign, session_topic(session), before_last)
+    return rows[0][0] if rows else 0
 
 
 async def standing(database: Database, campaign: int, limit: int, since: int = 0) -> list[Entry[Record]]:
@@ -196,7 +217,7 @@ async def _numbers(
         nearest = " UNION ALL ".join(
             f"""SELECT * FROM (SELECT number FROM topic AS found WHERE campaign = ?1 AND {filed} AND {within}
                                ORDER BY number {order} LIMIT ?4)"""
-            for filed in ["topic = wanted.value", *[in_crowd] * bool(about)]
+            for filed in ["topic = wanted.value", *([in_crowd] if about else [])]
         )
         within = f"""number IN (SELECT each.number FROM json_each(?5) AS wanted CROSS JOIN journal AS each
                                 WHERE each.campaign = ?1 AND each.number IN ({nearest}))"""

@@ -12,7 +12,9 @@ from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.commands.forms import form_for
 from bot.commands.parameters import parameters_of
-from bot.messages.cards import Answer, Reference
+from bot.commands.reasons import REASON_OPTION, explained
+from bot.messages.cards import Answer, Card, Form, Later, Reference
+from rules.core.journal import REASON
 from rules.core.records import Record
 
 Handler = Callable[Concatenate[Context, ...], Answer | Awaitable[Answer]]
@@ -27,11 +29,16 @@ class Action(Reference):
         handler: Handler,
         *,
         form: str = "",
+        reason: bool = False,
         is_command: bool = False,
         group: "Group | None" = None,
     ) -> None:
-        """`form` is the title of the form that opens when a button leaves out a required option."""
-        self.parameters = parameters_of(handler)
+        """`form` is the title of the form that opens when a button leaves out a required option.
+
+        `reason` adds an option of that name. It goes into the event and on the card, and the handler never sees it.
+        """
+        self.parameters = parameters_of(handler) | ({REASON: REASON_OPTION} if reason else {})
+        self._adds_reason = reason
         super().__init__(name, *self.parameters)
         self.access, self.handler = access, handler
         self.is_command, self.group = is_command, group
@@ -47,7 +54,15 @@ class Action(Reference):
             for name, option, wanted, _ in self.parameters.values()
             if name in given or option.implied
         }
-        return self.handler(ctx, **values)
+        reason = values.pop(REASON, "") if self._adds_reason else ""
+        answer = self.handler(ctx, **values)
+        if isinstance(answer, Card | Form | Later):
+            return explained(ctx, answer, reason)
+        return _explained_when_ready(ctx, answer, reason)
+
+
+async def _explained_when_ready(ctx: Context, answer: Awaitable[Answer], reason: str) -> Answer:
+    return explained(ctx, await answer, reason)
 
 
 class Group(NamedTuple):
@@ -56,9 +71,17 @@ class Group(NamedTuple):
     name: str
     description: str
 
-    def command(self, access: Access, name: str = "", *, form: str = "") -> Callable[[Handler], Action]:
+    def command(
+        self, access: Access, name: str = "", *, form: str = "", reason: bool = False
+    ) -> Callable[[Handler], Action]:
         return lambda handler: Action(
-            f"{self.name} {name or _spelled(handler)}", access, handler, form=form, is_command=True, group=self
+            f"{self.name} {name or _spelled(handler)}",
+            access,
+            handler,
+            form=form,
+            reason=reason,
+            is_command=True,
+            group=self,
         )
 
 
@@ -67,9 +90,9 @@ def command(access: Access, name: str = "") -> Callable[[Handler], Action]:
     return lambda handler: Action(name or _spelled(handler), access, handler, is_command=True)
 
 
-def control(name: str, access: Access, *, form: str = "") -> Callable[[Handler], Action]:
+def control(name: str, access: Access, *, form: str = "", reason: bool = False) -> Callable[[Handler], Action]:
     """Declare an action that only buttons and forms reach."""
-    return lambda handler: Action(name, access, handler, form=form)
+    return lambda handler: Action(name, access, handler, form=form, reason=reason)
 
 
 class Timer(NamedTuple):

@@ -43,4 +43,4 @@ def summary(ledger: Ledger, entry: Entry[Record], reader: str | None, *, secrets
 
 def _faces(throw: Throw) -> str:
     kind = "" if throw.sides == 6 else f"d{throw.sides} "
-    return kind + dice(throw.faces, throw.sides) + " (typed in)" * throw.typed
+    return kind + dice(throw.faces, throw.sides) + (" (typed in)" if throw.typed else "")

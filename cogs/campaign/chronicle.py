@@ -1,22 +1,26 @@
-"""A campaign's story as a Markdown file."""
+"""A campaign's story as a Markdown file: the cast, each session as its recap tells it, and then the full record."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator
-from datetime import UTC
+from collections.abc import AsyncIterator, Container, Iterable, Iterator, Mapping
+from datetime import UTC, date
 
 from msgspec.structs import replace
 
 from bot.messages.chronicle import event_line
 from bot.messages.text import aside, bold, escape, listed
+from cogs.common.story import MOST_ENTRIES, add_to_story, story_parts
 from data import slices
 from data.database import Database
 from rules.core.journal import Entry
 from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
+from rules.story import Story
 from rules.table.campaign import Campaign, Gm, Player
 from rules.table.cast import Character, Npc
 
 MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can tell fifty times its own size.
+
+Slices = AsyncIterator[list[Entry[Record]]]
 
 
 async def chronicle(
@@ -25,7 +29,7 @@ async def chronicle(
     """What one GM may read, in pieces."""
     yield _encoded(_cast(ledger))
     lines, size, pieces = [], 0, 0
-    async for line in _story(database, campaign, ledger, last_entry, gm):
+    async for line in _lines(database, campaign, ledger, last_entry, gm):
         lines.append(line)
         size += len(line)
         if size >= slices.BYTES_A_SLICE:
@@ -37,21 +41,57 @@ async def chronicle(
     yield _encoded(lines)
 
 
-async def _story(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> AsyncIterator[str]:
+async def _lines(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> AsyncIterator[str]:
     undone_by = await _undoings(database, campaign, last_entry, gm)
-    session = day = None
-    async for entries in slices.entries(database, campaign, 0, last_entry):
+    async for line in _sessions(slices.entries(database, campaign, 0, last_entry), ledger, undone_by):
+        yield line
+    yield "\n## The full record\n\n<details><summary>Everything that was done, with every roll</summary>"
+    async for line in _full_record(slices.entries(database, campaign, 0, last_entry), ledger, undone_by, gm):
+        yield line
+    yield "\n</details>"
+
+
+async def _sessions(journal: Slices, ledger: Ledger, undone: Container[int]) -> AsyncIterator[str]:
+    """A very long session is told in parts, so that memory stays small."""
+    story, first, count = Story(ledger), None, 0
+    async for entries in journal:
+        for entry in entries:
+            if first and (entry.session != first.session or count == MOST_ENTRIES):
+                for line in _chapter(story, ledger, first):
+                    yield line
+                story, first, count = Story(ledger), None, 0
+            first, count = first or entry, count + 1
+            if entry.number not in undone:
+                add_to_story(story, ledger, entry, secrets=True)
+    for line in _chapter(story, ledger, first) if first else ():
+        yield line
+
+
+def _chapter(story: Story, ledger: Ledger, first: Entry[Record]) -> Iterator[str]:
+    if parts := story_parts(story, ledger, secrets=True):
+        yield f"\n## Session {first.session}\n\n*{_spelled(first.at.astimezone(UTC).date())}*"
+    for heading, lines in parts:
+        yield f"\n### {heading}\n"
+        yield from (f"- {line}" for line in lines)
+
+
+def _spelled(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+async def _full_record(
+    journal: Slices, ledger: Ledger, undone_by: Mapping[int, Entry[Record]], gm: str
+) -> AsyncIterator[str]:
+    heading = None
+    async for entries in journal:
         for entry in entries:
             undoing, today = undone_by.get(entry.number), entry.at.astimezone(UTC).date()
             for event in entry.events:
                 if not (line := event_line(ledger, event, gm, secrets=True, undone_by=undoing)):
                     continue
-                if entry.session != session:
-                    session, day = entry.session, None
-                    yield f"\n## Session {session}"
-                if today != day:
-                    day = today
-                    yield f"\n### {day.day} {day:%B %Y}\n"
+                if heading != (entry.session, today):
+                    heading = entry.session, today
+                    yield f"\n### Session {entry.session}, {_spelled(today)}\n"
                 yield f"- {line}"
 
 

@@ -24,7 +24,7 @@ VERBS = {Step.HEAT: "heated", Step.COOL: "cooled", Step.TIGHTEN: "tightened", St
 FORGED = "forged a chain with $other"
 
 
-@chain.command(Access.TABLE, form="New chain")
+@chain.command(Access.TABLE, form="New chain", reason=True)
 def forge(
     ctx: Context,
     character: Playing,
@@ -38,25 +38,25 @@ def forge(
     return _report(ctx, character, target, ChainChange(made, made), FORGED, "A new chain is forged.")
 
 
-@chain.command(Access.TABLE, form="Heat a chain")
+@chain.command(Access.TABLE, form="Heat a chain", reason=True)
 def heat(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Deepen the feelings between you and a crewmate."""
     return _move(ctx, character, target, Step.HEAT)
 
 
-@chain.command(Access.TABLE, form="Cool a chain")
+@chain.command(Access.TABLE, form="Cool a chain", reason=True)
 def cool(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Let the feelings between you and a crewmate fade a step."""
     return _move(ctx, character, target, Step.COOL)
 
 
-@chain.command(Access.TABLE, form="Tighten a chain")
+@chain.command(Access.TABLE, form="Tighten a chain", reason=True)
 def tighten(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Make things a step worse with a crewmate."""
     return _move(ctx, character, target, Step.TIGHTEN)
 
 
-@chain.command(Access.TABLE, form="Loosen a chain")
+@chain.command(Access.TABLE, form="Loosen a chain", reason=True)
 def loosen(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Make things a step better with a crewmate."""
     return _move(ctx, character, target, Step.LOOSEN)
@@ -70,7 +70,7 @@ def moved(ctx: Context, a: int, b: int, move: Step) -> Card:
     return _move(ctx, pc, other, move)
 
 
-@chain.command(Access.TABLE)
+@chain.command(Access.TABLE, reason=True)
 def set_(
     ctx: Context,
     character: Playing,
@@ -93,7 +93,7 @@ def roll(ctx: Context, character: Playing, target: Crewmate, rolled: Rolled = No
     return roll_card(character, target, result, modifier)
 
 
-@chain.command(Access.TABLE)
+@chain.command(Access.TABLE, reason=True)
 def help_(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Give a crewmate +1 forward, and loosen your chain."""
     change = rules.help_crewmate(ctx.draft, character, target)
@@ -102,7 +102,7 @@ def help_(ctx: Context, character: Playing, target: Crewmate) -> Card:
     return _report(ctx, character, target, change, f"helped $other for {gift}", line)
 
 
-@chain.command(Access.TABLE)
+@chain.command(Access.TABLE, reason=True)
 def hinder(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Give a crewmate −2 on their roll, and tighten your chain."""
     change = rules.hinder_crewmate(ctx.draft, character, target)
@@ -111,7 +111,7 @@ def hinder(ctx: Context, character: Playing, target: Crewmate) -> Card:
     return _report(ctx, character, target, change, f"hindered $other for {cost}", line)
 
 
-@chain.command(Access.TABLE)
+@chain.command(Access.TABLE, reason=True)
 def break_(ctx: Context, character: Playing, target: OtherEnd) -> Card:
     """End a chain altogether."""
     with _offering_to_forge(character, target):

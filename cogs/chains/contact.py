@@ -13,7 +13,7 @@ from rules.chains.contacts import Role, add_contact, edit_contact, remove_contac
 contact = Group("contact", "The people whom your character knows outside the crew")
 
 
-@contact.command(Access.TABLE, form="New contact")
+@contact.command(Access.TABLE, form="New contact", reason=True)
 def add(
     ctx: Context, character: Playing, npc: AnyNpc, role: ContactRole = Role.NEUTRAL, note: ContactNote = None
 ) -> Card:
@@ -23,7 +23,7 @@ def add(
     return Card(f"{character.name} has a new contact", [contact_line(ctx, made)])
 
 
-@contact.command(Access.TABLE)
+@contact.command(Access.TABLE, reason=True)
 def edit(
     ctx: Context, character: Playing, npc: KnownContact, role: NewRole = None, note: NewContactNote = None
 ) -> Card:
@@ -34,7 +34,7 @@ def edit(
     return Card(f"{character.name}'s contact changes", [contact_line(ctx, after, before)])
 
 
-@contact.command(Access.TABLE)
+@contact.command(Access.TABLE, reason=True)
 def remove(ctx: Context, character: Playing, npc: KnownContact) -> Card:
     """Lose touch with a contact."""
     remove_contact(ctx.draft, character, npc)

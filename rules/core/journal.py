@@ -11,12 +11,19 @@ from rules.core.ledger import Change, R
 
 # Ids are numbered from the entry that made them, so none is ever reused, even after an undo.
 IDS_PER_ENTRY = 1000
+MAX_SENTENCE = 1000
+
+# The slots for words that belong to whoever wrote them, whichever character they were for.
+REASON = "reason"
+NOTED = "noted"
+
+EntryNumber = Annotated[int, Meta(ge=1, le=10**12)]
 
 
 class Event(Value, frozen=True):
     """One sentence of history. Each $slot in it is a part, so names follow renames and users' words stay apart."""
 
-    sentence: Annotated[str, Meta(max_length=1000)]
+    sentence: Annotated[str, Meta(max_length=MAX_SENTENCE)]
     cast: dict[str, Mention] = {}
     people: dict[str, Person] = {}
     quotes: dict[str, Note] = {}
@@ -24,13 +31,18 @@ class Event(Value, frozen=True):
     gm_only: bool = False
     only_for: UserId | None = None
     routine: bool = False  # It happens every session whatever the story, so those it names have not "come up".
+    explains: EntryNumber | None = None  # The earlier entry to which it adds a reason.
+
+    @property
+    def reason(self) -> str:
+        return self.quotes.get(REASON, "")
 
     def names_any(self, ids: Container[int]) -> bool:
         return any(who.id in ids for who in self.cast.values())
 
 
 class Entry(Value, Generic[R], frozen=True):
-    number: Annotated[int, Meta(ge=1, le=10**12)]
+    number: EntryNumber
     at: Moment
     session: SessionNumber
     action: str

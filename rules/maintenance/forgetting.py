@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules.core.fields import Mention, Person, Value
-from rules.core.journal import Entry, Event
+from rules.core.journal import NOTED, REASON, Entry, Event
 from rules.core.ledger import Change, Ledger
 from rules.core.names import fold
 from rules.core.records import Key, Record
@@ -42,8 +42,8 @@ class Ownership:
 class Forgetting:
     """Rewrites a campaign without one user. Give it the whole journal in order, and then the records.
 
-    Words belong to the character that they were written for, whoever typed them. The past and the present are
-    rewritten alike, so undo still works and brings nothing back.
+    Words belong to the character that they were written for, whoever typed them. Notes in the story and reasons also
+    belong to their writer. The past and the present are rewritten alike, so undo still works and brings nothing back.
     """
 
     def __init__(self, user: str, characters: set[int], ledger: Ledger) -> None:
@@ -54,6 +54,7 @@ class Forgetting:
         self.kept: set[str] = set()
         self._mentioned = re.compile(rf"<@!?{user}>")
         self._written_for: dict[tuple[type[Record], Key, str], int | None] = {}
+        self._authored: set[int] = set()  # The entries that hold the user's notes and reasons.
         self._stand_ins: dict[Key, str] = {}
         taken = {fold(text) for record in ledger for text in texts(record)}
         self._unused = (name for number in count(1) if fold(name := f"Unnamed {number}") not in taken)
@@ -64,15 +65,25 @@ class Forgetting:
             before = self._record(change.before)
             self._note_shared_words(entry, change)
             changes += _by_key(Change(before, self._record(change.after)))
+        authored = self._is_author(entry)
         return replace(
             entry,
             actor=entry.actor and self._person(entry.actor),
             changes=tuple(changes),
-            events=tuple(map(self._event, entry.events)),
+            events=tuple(self._event(event, authored=authored) for event in entry.events),
         )
 
     def changes(self, ledger: Ledger) -> list[Change[Record]]:
         return [part for record in ledger for part in _by_key(Change(record, self._record(record)))]
+
+    def _is_author(self, entry: Entry[Record]) -> bool:
+        """Whether an entry's notes and reasons are the user's. An undo repeats the words of what it took back."""
+        if entry.action == UNDO:
+            return not self._authored.isdisjoint(entry.undoes)
+        is_theirs = bool(entry.actor and entry.actor.id == self.user)
+        if is_theirs and any(event.reason or NOTED in event.quotes for event in entry.events):
+            self._authored.add(entry.number)
+        return is_theirs
 
     def _note_shared_words(self, entry: Entry[Record], change: Change[Record]) -> None:
         """Two characters share a chain, so its note belongs to the one who acted when it was written."""
@@ -98,14 +109,14 @@ class Forgetting:
             return None
         return self._rewritten(record, record)
 
-    def _event(self, event: Event) -> Event:
-        theirs = self._is_about_them(event)
+    def _event(self, event: Event, *, authored: bool) -> Event:
+        theirs = event.quotes.keys() if self._is_about_them(event) else {REASON, NOTED} if authored else ()
         return replace(
             event,
             cast={slot: self._mention(who) for slot, who in event.cast.items()},
             people={slot: self._person(person) for slot, person in event.people.items()},
             quotes={
-                slot: self._erase(text, FORGOTTEN) if text and theirs else self._keep(text)
+                slot: self._erase(text, FORGOTTEN) if text and slot in theirs else self._keep(text)
                 for slot, text in event.quotes.items()
             },
             only_for=NOBODY.id if event.only_for == self.user else event.only_for,  # Their secrets stay secret.

@@ -52,10 +52,15 @@ async def test_a_note_cannot_pass_for_hidden_dice(table):
     assert "told" not in await table.gm("campaign export")
 
 
-async def test_the_chronicle_tells_the_story_session_by_session_with_its_dice(table):
+async def test_the_chronicle_tells_the_story_session_by_session_and_then_every_roll(table):
+    await table.bo.does("note", text="The bell rang")
     await play(table)
     story = (await exported(table, format="chronicle")).decode()
-    cast, first, second = story.split("\n## Session ")
+    told, record = story.split("\n## The full record\n")
+    cast, chapter, *_ = told.split("\n## Session ")
+    assert "### What happened\n\n- **bo** noted: The bell rang\n" in chapter
+    assert "withheld a 6" not in told
+    _, first, second = record.split("\n### Session ")
     assert cast.startswith("# Harbour Lights\n")
     assert "- **Ana**, played by ana\n" in cast
     assert "`6`\u2002`5`" in first
@@ -79,7 +84,7 @@ async def test_the_chronicle_keeps_a_hidden_roll_from_the_gm(table):
 async def test_users_text_stays_text_in_the_chronicle(table):
     await table.ana.does("contact add", npc="<b>_x_</b> [a](//y) &copy; $z$")
     story = (await exported(table, format="chronicle")).decode()
-    assert story.count(r"\<b\>\_x\_\</b\> \[a\](//y) \&copy; \$z\$") == 2
+    assert story.count(r"\<b\>\_x\_\</b\> \[a\](//y) \&copy; \$z\$") == 3
 
 
 async def test_a_file_past_even_the_compressed_limit_is_refused(table, monkeypatch):

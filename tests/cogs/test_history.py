@@ -46,7 +46,7 @@ async def test_pages_turn_both_ways_and_miss_nothing(table, filters):
     for number in range(20):
         await table.gm.does("relationship add", character="Ana", npc=f"Guard {number}", type="positive")
     await table.ana.does("roll-relationships")  # One entry, longer than a page.
-    pages, page = await every_page(table.bo, **filters)
+    pages, page = await every_page(table.bo, rolls=True, **filters)
     lines = [line for each in pages for line in each]
     assert len(pages) == 3
     assert len(set(lines)) == len(lines) == (41 if filters else 44)
@@ -73,9 +73,11 @@ async def test_only_its_player_reads_how_a_secret_roll_ended(table, ending):
     if ending:
         await table.ana.press(roll, ending)
     await table.wait(HOUR)
-    own = await table.ana("history")
+    assert told(await table.gm("history"))[0] == "Ana formed a positive relationship with Mara, at 1."
+    own = await table.ana("history", rolls=True)
     assert "· 6" in own
-    for seen in (await table.gm("history"), await table.bo("history"), await table.ana.press(own, "Share")):
+    others = [await user("history", rolls=True) for user in (table.gm, table.bo)]
+    for seen in (*others, await table.ana.press(own, "Share")):
         assert told(seen)[:3] == [
             "Ana's secret roll was settled.",
             "Ana rolled relationships in secret for session 1, with dice typed in.",

@@ -260,12 +260,12 @@ async def test_a_player_takes_back_a_secret_choice_unseen(table):
     await table.gm.does("campaign settings", dice="hidden")
     await relate(table.ana)
     await table.ana.press(await table.ana("roll-relationships", rolled="6"), "Withhold")
-    before = (await table.gm("history")).text
+    before = (await table.gm("history", rolls=True)).text
     reply = await table.ana("undo")
     assert reply.private
     assert "withheld a 6" in reply
-    assert (await table.gm("history")).text == before
-    assert "ana undid" in await table.ana("history")
+    assert (await table.gm("history", rolls=True)).text == before
+    assert "ana undid" in await table.ana("history", rolls=True)
 
 
 async def test_a_corrected_name_is_corrected_once_and_undone_whole(table):
@@ -406,7 +406,7 @@ async def test_a_plain_roll_is_passed_over_but_a_gm_can_strike_it_out_by_name(ta
     assert "Dot joined" in await table.ana.does("undo")
     assert await table.records() == start
     assert "2d6" in await table.gm.does("undo", change="2d6")
-    assert "~~Dot rolled 2d6" in await table.bo("history")
+    assert "~~Dot rolled 2d6" in await table.bo("history", rolls=True)
 
 
 async def test_a_player_can_step_past_a_move_that_the_bot_rolled(table):

@@ -1,0 +1,41 @@
+"""Why a tie changed: the `reason` option, and the button that adds one afterwards."""
+
+from dataclasses import replace
+
+from discord import InteractionType
+
+from bot.commands.context import Context
+from bot.commands.options import Text
+from bot.commands.parameters import Parameter
+from bot.messages.cards import Answer, Card, Reference
+from bot.messages.text import escape
+from rules.core.journal import REASON
+from rules.maintenance.undo import UNDO
+from rules.story import TieChange, tie_changes, with_reason
+
+WHAT_HAPPENED = Text("What happened, for the history and the recap")
+REASON_OPTION = Parameter(REASON, WHAT_HAPPENED, str, "")
+ADD_REASON = Reference("reason.add", "entry")
+
+
+def explained(ctx: Context, answer: Answer, reason: str) -> Answer:
+    """Put a reason in an action's event and on its card. If a button changed a tie, offer to take one."""
+    if not (ctx.events and isinstance(answer, Card)):
+        return answer
+    if reason:
+        change = _tie_change(ctx)
+        place = ctx.events.index(change.event) if change else 0
+        ctx.events[place] = with_reason(ctx.events[place], reason)
+        return replace(answer, lines=[*answer.lines, f"“{escape(reason)}”"])
+    if _could_not_say_why(ctx) and _tie_change(ctx):
+        return replace(answer, controls=[*answer.controls, ADD_REASON.button("Add a reason", entry=ctx.number)])
+    return answer
+
+
+def _could_not_say_why(ctx: Context) -> bool:
+    by_button = ctx.actor and ctx.origin.interaction.type is not InteractionType.application_command
+    return bool(by_button) and ctx.call.action != UNDO and not any(event.reason for event in ctx.events)
+
+
+def _tie_change(ctx: Context) -> TieChange | None:
+    return next(tie_changes(list(ctx.draft.changes.values()), ctx.events), None)

@@ -1,0 +1,98 @@
+"""Which entries are routine, which tell of aid or a complication, and a session's story in words.
+
+Entries are known by their actions' names and by the records that they changed, since every release has stored those.
+"""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from bot.messages.cards import Reference
+from bot.messages.events import may_read, name_now, sentence
+from bot.messages.text import aside, bold, escape
+from rules.core.journal import Entry, Event
+from rules.core.ledger import Ledger
+from rules.core.records import Record
+from rules.favors.complications import Complication
+from rules.maintenance.undo import UNDO
+from rules.maintenance.undo_rights import ROLL
+from rules.relationships.rolls import Roll
+from rules.story import Story, Thread, Topic
+
+MOST_ENTRIES = 5000  # In one story. An evening's play makes about a hundred.
+
+MARKS = {
+    Reference("reserve spend"): Topic.AID,
+    Reference("relationships.spend"): Topic.AID,
+    Reference("favor call-in"): Topic.AID,
+    Reference("favor know-a-guy"): Topic.AID,
+    Reference("favor.push"): Topic.AID,
+    Reference("bond of-course"): Topic.AID,
+    Reference("chain help"): Topic.AID,
+    Reference("relationships.complication"): Topic.COMPLICATIONS,
+    Reference("complication enemy"): Topic.COMPLICATIONS,
+    Reference("strain sever"): Topic.COMPLICATIONS,
+    Reference("strain.roll-due"): Topic.COMPLICATIONS,
+    Reference("strain.write-due"): Topic.COMPLICATIONS,
+}
+_TOPICS = {action.name: topic for action, topic in MARKS.items()}
+
+
+def is_routine(entry: Entry[Record]) -> bool:
+    """A plain /roll, a session's relationship roll, or the choice that settles one.
+
+    A choice is known by its record, so that it cannot be told from a lapse.
+    """
+    if entry.action in _TOPICS:
+        return False
+    settles_a_roll = bool(entry.changes) and all(isinstance(change.record, Roll) for change in entry.changes)
+    return entry.action == ROLL or settles_a_roll or any(event.routine for event in entry.events)
+
+
+def add_to_story(story: Story, ledger: Ledger, entry: Entry[Record], *, secrets: bool) -> None:
+    """Add an entry that has not been undone. No story holds a player's secret dice, even for that player."""
+    if entry.action == UNDO or is_routine(entry):
+        return
+    if events := tuple(event for event in entry.events if may_read(ledger, event, None, secrets=secrets)):
+        visible = replace(entry, events=events)
+        story.add(visible, _marked(visible))
+
+
+def _marked(entry: Entry[Record]) -> Iterator[tuple[Topic, Event]]:
+    if topic := _TOPICS.get(entry.action):
+        yield topic, entry.events[0]
+    elif any(isinstance(change.after, Complication) and not change.before for change in entry.changes):
+        yield Topic.COMPLICATIONS, entry.events[-1]  # It follows the carouse that caused it.
+
+
+def story_parts(story: Story, ledger: Ledger, *, secrets: bool) -> list[tuple[str, list[str]]]:
+    """Each heading that has something under it, with its lines in markdown."""
+
+    def told(topic: Topic) -> list[str]:
+        return [sentence(ledger, event, secrets=secrets) for event in story.events[topic]]
+
+    parts = [
+        ("What happened", told(Topic.NOTES)),
+        ("Ties", [line for thread in story.threads for line in _thread_lines(thread, ledger, secrets)]),
+        ("Aid called on", told(Topic.AID)),
+        ("Complications", told(Topic.COMPLICATIONS)),
+    ]
+    return [(heading, lines) for heading, lines in parts if lines]
+
+
+def _thread_lines(thread: Thread, ledger: Ledger, secrets: bool) -> Iterator[str]:
+    """One line, unless it has so many reasons that it might not fit in a message."""
+    names = [bold(name_now(ledger, end, secrets=secrets)) for end in thread.ends]
+    who = " and ".join(names if len(names) > 1 else ["The party", *names])
+    reasons = [f" “{escape(reason)}”" for reason in thread.reasons]
+    yield f"{who}: {_movement(thread)}{''.join(reasons[:2])}"
+    yield from (f"{who}, too:{reason}" for reason in reasons[2:])
+
+
+def _movement(thread: Thread) -> str:
+    before, after = thread.before, thread.after
+    if before and after:
+        return escape(f"{before.label} → {after.label}." if thread.has_moved else f"{after.label}, as before.")
+    if after:
+        return f"{escape(after.label)} (new){aside(after.note) or '.'}"
+    return f"{escape(before.label)} (ended)." if before else "a tie began and ended."

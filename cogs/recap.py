@@ -1,0 +1,54 @@
+"""/recap"""
+
+from contextlib import aclosing
+from typing import Annotated
+
+from bot.commands.access import Access
+from bot.commands.action import command
+from bot.commands.context import Context
+from bot.commands.options import Number
+from bot.messages.cards import Button, Card
+from cogs.common.story import MOST_ENTRIES, add_to_story, story_parts
+from cogs.common.ties import sections
+from data import journal
+from rules.core.refusal import Refusal
+from rules.story import Story
+
+Which = Annotated[int | None, Number("Which session (the last one ended if left out)", 1, 10**6)]
+
+NOTHING = "Nothing was noted, and no tie changed. Add to the story with `/note`, or give a `reason` when a tie changes."
+
+
+@command(Access.TABLE)
+async def recap(ctx: Context, session: Which = None) -> Card:
+    """Previously on… A session's notes, changed ties, aid and complications."""
+    number = session or await _latest(ctx)
+    if number > ctx.session.number:
+        raise Refusal(f"Session {number} has not been played. The latest is session {ctx.session.number}.")
+    ctx.picked["session"] = number  # Share means this session, even after another has ended.
+    left_out = await journal.in_session(ctx.database, ctx.campaign_id, number, before_last=MOST_ENTRIES)
+    story = Story(ctx.draft)
+    entries = journal.told(
+        ctx.database, ctx.campaign_id, left_out + 1, expected=MOST_ENTRIES, forwards=True, session=number
+    )
+    async with aclosing(entries):
+        async for entry, undone_by in entries:
+            if not undone_by:
+                add_to_story(story, ctx.draft, entry, secrets=ctx.sees_secrets)
+    parts = story_parts(story, ctx.draft, secrets=ctx.sees_secrets)
+    lines = sections([(f"**{heading}**", [f"• {line}" for line in told]) for heading, told in parts])
+    opening = "Previously on" if number <= ctx.session.last_ended else "So far on"
+    footer = "The end of a very long session. The chronicle has all of it" if left_out else ""
+    title = f"{opening} {ctx.campaign.name}: session {number}"
+    return Card(title, lines or [NOTHING], footer=footer, shareable=bool(lines))
+
+
+def previously_on(beginning: int) -> list[Button]:
+    """The button for a session's opening post. The first session has none."""
+    return [recap.button("Previously on…", session=beginning - 1)] if beginning > 1 else []
+
+
+async def _latest(ctx: Context) -> int:
+    """The last session ended. A campaign that moved here part way through may have ended none."""
+    ended = ctx.session.last_ended
+    return ended if await journal.in_session(ctx.database, ctx.campaign_id, ended) else ctx.session.number

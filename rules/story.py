@@ -1,0 +1,131 @@
+"""The story in the journal: notes, ties that changed and why, aid and complications."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.core.fields import Mention, Person
+from rules.core.journal import MAX_SENTENCE, NOTED, REASON, Entry, Event
+from rules.core.ledger import Change, Ledger
+from rules.core.records import Record, Tie
+from rules.core.refusal import Refusal
+from rules.table.cast import Merged, recalled
+
+_BECAUSE = f" “${REASON}”"
+
+
+class Topic(Enum):
+    """A part of a recap, other than its ties."""
+
+    NOTES = auto()
+    AID = auto()
+    COMPLICATIONS = auto()
+
+
+class TieChange(NamedTuple):
+    """A tie before and after an action, and the event that tells of it."""
+
+    kind: type[Record]
+    ends: tuple[Mention, ...]  # A tie of the whole party's has only one.
+    before: Tie | None
+    after: Tie | None
+    event: Event
+
+
+def tie_changes(changes: Sequence[Change[Record]], events: Sequence[Event]) -> Iterator[TieChange]:
+    """The changes to ties whose ends one of `events` names. That leaves out imports and other housekeeping."""
+    if any(isinstance(change.after, Merged) for change in changes):
+        return
+    naming: dict[int, list[Event]] = {}
+    for event in events:
+        for who in event.cast.values():
+            naming.setdefault(who.id, []).append(event)
+    for change in changes:
+        before, after = (record.tie() if record else None for record in (change.before, change.after))
+        if before == after or not (tie := after or before):
+            continue
+        ends = [who for who in (tie.source, tie.target) if who is not None]
+        for event in naming.get(tie.target, ()):
+            named = {who.id: who for who in event.cast.values()}
+            if all(who in named for who in ends):
+                yield TieChange(type(change.record), tuple(named[who] for who in ends), before, after, event)
+                break
+
+
+def with_reason(event: Event, reason: str) -> Event:
+    sentence = event.sentence[: MAX_SENTENCE - len(_BECAUSE)] + _BECAUSE
+    return replace(event, sentence=sentence, quotes=event.quotes | {REASON: reason})
+
+
+def event_to_explain(entry: Entry[Record], user: Person, session: int, *, is_gm: bool) -> Event:
+    """The event to which a user may add a reason, now that the campaign is in `session`."""
+    if not (is_gm or (entry.actor and entry.actor.id == user.id)):
+        raise Refusal("Only whoever made that change, or a GM, can give its reason. Anyone can add a `/note`.")
+    if entry.session != session:
+        raise Refusal(f"That change was in session {entry.session}. To say more about it now, add a `/note`.")
+    if not (change := next(tie_changes(entry.changes, entry.events), None)):
+        raise Refusal("That did not change a tie. To say more about it, add a `/note`.")
+    return change.event
+
+
+def added_reason(event: Event, number: int, author: Person, reason: str) -> Event:
+    """An event that gives the reason for an earlier one, which is in entry `number`."""
+    sentence, people = f"$author added a reason: {event.sentence}", event.people | {"author": author}
+    return with_reason(replace(event, sentence=sentence, people=people, throws=(), explains=number), reason)
+
+
+@dataclass
+class Thread:
+    """One tie, from before its first change in a session to after its last."""
+
+    ends: tuple[Mention, ...]
+    before: Tie | None
+    after: Tie | None
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def has_moved(self) -> bool:
+        return (self.before and self.before.label) != (self.after and self.after.label)
+
+
+class Story:
+    """What a recap tells. Give it the entries that still stand, oldest first."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.events: dict[Topic, list[Event]] = {topic: [] for topic in Topic}
+        self._ledger = ledger
+        self._threads: dict[object, Thread] = {}
+        self._changed_by: dict[int, Thread] = {}  # By entry, for a reason that comes later.
+
+    @property
+    def threads(self) -> list[Thread]:
+        """A tie that ended as it began is worth telling only for its reasons."""
+        return [thread for thread in self._threads.values() if thread.has_moved or thread.reasons]
+
+    def add(self, entry: Entry[Record], marked: Iterable[tuple[Topic, Event]] = ()) -> None:
+        """`entry` has only the events that the reader may see. `marked` are those that tell of aid or trouble."""
+        told = []
+        for topic, event in marked:
+            self.events[topic].append(event)
+            told.append(event)
+        for change in tie_changes(entry.changes, entry.events):
+            thread = self._thread(change)
+            self._changed_by.setdefault(entry.number, thread)
+            if change.event.reason and change.event not in told:
+                thread.reasons.append(change.event.reason)
+                told.append(change.event)
+        for event in entry.events:
+            if event.explains is not None:
+                if event.explains in self._changed_by:  # Otherwise the change has been undone.
+                    self._changed_by[event.explains].reasons.append(event.reason)
+            elif (event.reason or NOTED in event.quotes) and event not in told:
+                self.events[Topic.NOTES].append(event)
+
+    def _thread(self, change: TieChange) -> Thread:
+        key = (change.kind, *((recalled(self._ledger, end) or end).id for end in change.ends))
+        thread = self._threads.setdefault(key, Thread(change.ends, change.before, change.after))
+        thread.after = change.after
+        return thread

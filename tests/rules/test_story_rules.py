@@ -1,0 +1,46 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from rules.chains.contacts import Contact, Role
+from rules.core.fields import Mention, Person
+from rules.core.journal import MAX_SENTENCE, Entry, Event
+from rules.core.ledger import Change, Ledger
+from rules.core.refusal import Refusal
+from rules.story import Story, event_to_explain, tie_changes, with_reason
+
+ANA, BO = Person("1", "ana"), Person("2", "bo")
+MET = Event("$pc met $npc.", {"pc": Mention(1, "Ana"), "npc": Mention(2, "Osk")})
+FRIEND, RIVAL = Contact(1, 2, Role.FRIEND), Contact(1, 2, Role.RIVAL)
+
+
+def entry(before, after, event=MET):
+    return Entry(5, datetime(2027, 1, 1, tzinfo=UTC), 1, "contact edit", (event,), (Change(before, after),), ANA)
+
+
+def threads(*entries):
+    story = Story(Ledger())
+    for each in entries:
+        story.add(each)
+    return story.threads
+
+
+def test_a_tie_that_no_event_names_is_no_part_of_the_story():
+    assert not list(tie_changes([Change(None, FRIEND)], [Event("$gm imported a file.")]))
+
+
+def test_a_tie_that_ends_as_it_began_is_told_only_for_its_reasons():
+    assert threads(entry(FRIEND, RIVAL), entry(RIVAL, FRIEND)) == []
+    [thread] = threads(entry(FRIEND, RIVAL), entry(RIVAL, FRIEND, with_reason(MET, "made up")))
+    assert (thread.has_moved, thread.reasons) == (False, ["made up"])
+
+
+def test_a_reason_fits_on_the_longest_sentence():
+    assert len(with_reason(Event("x" * MAX_SENTENCE), "why").sentence) == MAX_SENTENCE
+
+
+def test_a_reason_is_for_whoever_made_the_change_or_a_gm():
+    change = entry(None, FRIEND)
+    assert event_to_explain(change, ANA, 1, is_gm=False) == event_to_explain(change, BO, 1, is_gm=True) == MET
+    with pytest.raises(Refusal, match="Only whoever"):
+        event_to_explain(change, BO, 1, is_gm=False)
