@@ -51,7 +51,14 @@ async def show(ctx: Context, npc: KnownNpc) -> Card:
     if npc.hidden:
         controls.append(EDIT.button("Reveal", npc=npc.id, hidden=False).once())
     footer = npc.kind.capitalize() + status_mark(npc) + (" · hidden from players" if npc.hidden else "")
-    return Card(f"{MARKS[npc.kind]} {npc.name}", [*_introduction(npc), *lines], controls, footer=footer, shareable=True)
+    return Card(
+        f"{MARKS[npc.kind]} {npc.name}",
+        [*_introduction(npc), *lines],
+        controls,
+        footer=footer,
+        shareable=True,
+        thumbnail=npc.portrait,
+    )
 
 
 def _introduction(npc: Npc) -> list[str]:
