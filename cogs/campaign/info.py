@@ -24,7 +24,7 @@ def info(ctx: Context) -> Card:
         f"Session {session.number} {'is running' if session.running else 'has ended'}."
         + (f" The next is scheduled for {moment(schedule.due, 'F')}." if schedule else ""),
         f"Played in {listed([f'<#{link.place}>' for link in ctx.draft.all(Link)])}.",
-        f"Mechanics: {listed([each.title for each in mechanics(ctx)]) or 'none'}.",
+        f"Mechanics: {', '.join(each.title for each in mechanics(ctx)) or 'none'}.",
         "",
         *(f"{label}: **{value}**" for label, value in settings_in_words(ctx).items()),
         *no_bot_warning(ctx),

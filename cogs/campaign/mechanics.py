@@ -94,8 +94,8 @@ def _chosen(ctx: Context, wanted: Collection[Mechanic]) -> Card:
     on = [each.title for each in every_mechanic(ctx) if each in wanted and not each.is_on(ctx)]
     off = [each.title for each in mechanics(ctx) if each not in wanted]
     rules.choose(ctx.draft, off=[each.key for each in every_mechanic(ctx) if each not in wanted])
-    turned = [f"turned {state} {listed(titles)}" for state, titles in (("on", on), ("off", off)) if titles]
-    lines = [ctx.tell(f"$gm {', and '.join(turned) or 'chose every mechanic'}.", gm=ctx.user), _in_play(ctx)]
+    turned = [f"turned {state} {', '.join(titles)}" for state, titles in (("on", on), ("off", off)) if titles]
+    lines = [ctx.tell(f"$gm {'; '.join(turned) or 'chose every mechanic'}.", gm=ctx.user), _in_play(ctx)]
     return Card(ctx.campaign.name, lines)
 
 

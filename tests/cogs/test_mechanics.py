@@ -18,8 +18,8 @@ async def test_the_post_that_creates_a_campaign_opens_the_picker(server):
     assert "Only a GM" in await server.ana.press(created, "GM: choose mechanics")
     form = await server.gm.press(created, "GM: choose mechanics")
     chosen = await server.gm.submit(form, titles=["Chains and Contacts", "Bonds"])
-    assert "turned off Relationship dice, Standing and Favors and Reliance" in chosen
-    assert "Mechanics: Bonds and Chains and Contacts." in await server.ana.views("campaign info")
+    assert "turned off Relationship dice, Standing and Favors, Reliance" in chosen
+    assert "Mechanics: Bonds, Chains and Contacts." in await server.ana.views("campaign info")
     assert "Add a relationship" not in (await server.ana.does("character create", name="Wren")).labels
 
 
@@ -45,7 +45,7 @@ async def test_a_sheet_leaves_out_others_ties_in_a_mechanic_that_is_off(table):
 
 async def test_mechanics_are_named_as_people_type_them(table):
     await table.gm.does("campaign mechanics", turn_off="dice, standing and favors & BONDS")
-    assert "Mechanics: Chains and Contacts and Reliance." in await table.gm.views("campaign info")
+    assert "Mechanics: Chains and Contacts, Reliance." in await table.gm.views("campaign info")
     assert await table.gm.suggestions("campaign mechanics", "turn_on") == TITLES[:3]
     assert "is not one of" in await table.gm.refused("campaign mechanics", turn_on="rel")
     assert "names no mechanic" in await table.gm.refused("campaign mechanics", turn_on=",")
