@@ -16,6 +16,7 @@ from bot.delivery.timers import Timers
 from bot.interactions import slash
 from bot.interactions.attachments import Download, read_whole
 from bot.interactions.first_response import BareResponder
+from bot.interactions.pressed import PrivateMessages
 from bot.interactions.router import Router
 from bot.interactions.syncing import sync_commands
 from bot.messages.control_ids import is_ours
@@ -63,6 +64,7 @@ class Bondkeeper(commands.AutoShardedBot):
         self.timers = Timers(self, self.runner)
         self.router = Router(self.runner, self.outbox_worker)
         self.bare_responder: BareResponder | None = None  # A simulated Discord has no address to send to.
+        self.private_messages = PrivateMessages()
         self.download: Download = read_whole
         self.chores = [self.router.brief_calls]  # Looked at on each connection, and stopped with the bot.
         self._cogs_to_load = cogs

@@ -11,41 +11,45 @@ from discord import InteractionResponseType as Kind
 from discord import app_commands, ui
 
 from bot.interactions.first_response import BareResponder
+from bot.interactions.pressed import editor_of, holds_a_pick
 from bot.messages.pages import Json, Page
-from bot.messages.wire import NetworkError, cause_of, editing, sending, without_controls
+from bot.messages.wire import NetworkError, cause_of, editing, sending, unchanged, without_controls
 from bot.runner.replies import Reply
 
 ALREADY_ANSWERED = 40060
-_DEFERRED = "deferred"
+_DEFERRED, _UPDATED = "deferred", "updated"
 
 Request = Callable[[], Awaitable[object]]
 
 log = logging.getLogger(__name__)
 
 
-async def deliver(interaction: discord.Interaction, reply: Reply) -> list[Page]:
-    """Returns the pages that did not arrive."""
+async def deliver(interaction: discord.Interaction[Any], reply: Reply) -> list[Page]:
+    """Returns the pages that did not arrive. What the user waits for goes first, wherever Discord allows."""
     first, *rest = reply.pages
     pressed = interaction.message
-    edit = partial(editing, as_layout=bool(pressed and pressed.flags.components_v2))
+    tidying = updated = None
     if interaction.extras.get(_DEFERRED):
         arrived = await _repeatable(lambda: interaction.edit_original_response(**editing(first, reply.file)))
-    elif interaction.command_failed and interaction.response.is_done():  # A plain command, part of the way through.
-        arrived, rest = True, reply.pages
-    elif pressed and reply.replaces and pressed.flags.ephemeral == reply.private:
-        arrived = await _respond(interaction, Kind.message_update, lambda: edit(first, reply.file))
-    elif pressed and (reply.leaves or reply.retires):
-        left = edit(reply.leaves) if reply.leaves else without_controls(pressed)
-        arrived, rest = await _respond(interaction, Kind.message_update, lambda: left), reply.pages
+    elif interaction.extras.get(_UPDATED) or (interaction.command_failed and interaction.response.is_done()):
+        arrived, rest = True, reply.pages  # The second is a plain command, part of the way through.
+    elif pressed and _takes_the_place_of(pressed, reply):
+        replacement = partial(editing, first, reply.file, as_layout=pressed.flags.components_v2)
+        arrived, updated = await _respond(interaction, Kind.message_update, replacement), pressed
+    elif (tidying := _tidying(interaction, reply)) is not None and not editor_of(interaction):
+        arrived, rest, tidying = await _update(interaction, tidying), reply.pages, None
     else:
         audience = {"ephemeral": reply.private}
         arrived = await _respond(interaction, Kind.channel_message, lambda: sending(first, reply.file) | audience)
     if not arrived:
         return reply.pages
+    if reply.private and first.rows:
+        interaction.client.private_messages.keep(interaction, updated)
     for number, page in enumerate(rest):
         file = reply.file if page is first else None
         if not await _once(partial(interaction.followup.send, **sending(page, file), ephemeral=reply.private)):
             return rest[number:]
+    await _tidy(interaction, tidying)
     return []
 
 
@@ -58,14 +62,53 @@ async def suggest(interaction: discord.Interaction[Any], labels: Sequence[str]) 
 
 
 async def show(interaction: discord.Interaction, form: ui.Modal) -> bool:
-    return await _repeatable(lambda: interaction.response.send_modal(form))
+    if shown := await _repeatable(lambda: interaction.response.send_modal(form)):
+        await _tidy(interaction, _clearing(interaction))
+    return shown
 
 
 async def defer(interaction: discord.Interaction, *, private: bool) -> bool:
+    clearing = _clearing(interaction)
+    if clearing is not None and not editor_of(interaction):
+        updated = interaction.extras[_UPDATED] = await _update(interaction, clearing)
+        return updated
     # Without `thinking`, a button's deferral forgets that it is private.
     deferred = await _repeatable(lambda: interaction.response.defer(ephemeral=private, thinking=True))
     interaction.extras[_DEFERRED] = deferred  # `is_done` stays false if only the confirmation was lost.
+    await _tidy(interaction, clearing)
     return deferred
+
+
+def _takes_the_place_of(pressed: discord.Message, reply: Reply) -> bool:
+    answers_in_private = reply.retires and reply.private and not reply.leaves
+    return pressed.flags.ephemeral == reply.private and (reply.replaces or answers_in_private)
+
+
+def _tidying(interaction: discord.Interaction, reply: Reply) -> Json | None:
+    """The edit that the pressed message needs, when the reply is a message of its own."""
+    pressed = interaction.message
+    if pressed and reply.leaves:
+        return editing(reply.leaves, as_layout=pressed.flags.components_v2)
+    return without_controls(pressed) if pressed and reply.retires else _clearing(interaction)
+
+
+def _clearing(interaction: discord.Interaction) -> Json | None:
+    """The edit that lets a menu be picked from again."""
+    return unchanged(interaction.message) if interaction.message and holds_a_pick(interaction) else None
+
+
+async def _tidy(interaction: discord.Interaction, edit: Json | None) -> None:
+    """Edit the pressed message after the answer. If that fails, its buttons still refuse to act twice."""
+    if edit is not None and (editor := editor_of(interaction)):
+        await _repeatable(partial(editor, **edit))
+
+
+async def _update(interaction: discord.Interaction[Any], edit: Json) -> bool:
+    """Spend the first response on the pressed message, so that the answer has to follow."""
+    updated = await _respond(interaction, Kind.message_update, lambda: edit)
+    if updated and interaction.message and interaction.message.flags.ephemeral:
+        interaction.client.private_messages.keep(interaction, interaction.message)
+    return updated
 
 
 async def _respond(interaction: discord.Interaction[Any], kind: Kind, arguments: Callable[[], Json]) -> bool:

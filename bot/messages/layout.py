@@ -49,6 +49,23 @@ def container(page: Page, file: File | None = None) -> list[Json]:
     return [{"type": _CONTAINER, "accent_color": page.colour, "components": [*parts, *page.rows]}]
 
 
+def as_sent(component: Any) -> Json:
+    """A component that Discord sent back, with its files named as attachments again, which an edit requires."""
+    sent = dict(component)
+    if sent["type"] == _CONTAINER:
+        sent["components"] = [as_sent(each) for each in sent["components"]]
+    elif sent["type"] == _FILE:
+        sent["file"] = _attached(sent["file"])
+    elif sent["type"] == _GALLERY:
+        sent["items"] = [item | {"media": _attached(item["media"])} for item in sent["items"]]
+    return sent
+
+
+def _attached(media: Json) -> Json:
+    name = media["url"].partition("?")[0].rpartition("/")[2]
+    return {"url": f"attachment://{name}"}
+
+
 def without_controls(components: Sequence[Any]) -> list[Json]:
     """A layout as Discord sent it back, less its rows and the buttons beside its lines."""
     kept: list[Json] = []

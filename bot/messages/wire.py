@@ -80,9 +80,18 @@ def without_controls(message: discord.Message) -> Json:
     """Keyword arguments for an edit that takes a message's buttons off, and leaves its words."""
     if not message.flags.components_v2:
         return {"view": None}
-    return {
-        "view": _Components(layout.without_controls([each.to_dict() for each in message.components]), is_layout=True)
-    }
+    return {"view": _Components(layout.without_controls(_components_of(message)), is_layout=True)}
+
+
+def unchanged(message: discord.Message) -> Json:
+    """Keyword arguments for an edit that leaves a message as it is."""
+    if not message.flags.ephemeral:  # It may have been edited since it was pressed, and that edit must stay.
+        return {}
+    return {"view": _Components(_components_of(message), is_layout=message.flags.components_v2)}
+
+
+def _components_of(message: discord.Message) -> list[Json]:
+    return [layout.as_sent(each.to_dict()) for each in message.components]
 
 
 def footer_of(message: discord.Message) -> str:

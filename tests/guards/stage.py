@@ -3,14 +3,16 @@
 import asyncio
 import re
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from bot.messages.control_ids import STORED, read_call, split_id
 from tests.loopback.table import query, until
 from tests.loopback.world import Message
-from tests.support.answers import is_fault, is_refusal
+from tests.support.answers import is_failure, is_fault, is_refusal
 
-UPDATE = 7  # The answer that edits the message that was pressed.
+NEW_MESSAGE = 4  # The kind of first response that leaves the pressed message alone.
+FOLLOWS_WITHIN = 3  # Seconds.
 HIDDEN = "Vesper"  # An NPC whom only the GM knows of.
 
 
@@ -128,14 +130,25 @@ class Stage:
 
     async def _noted(self, reply):
         self.replies.append(reply)
-        # A press that takes the buttons off its message is answered in a second one.
-        if reply.callback_type == UPDATE and not reply.source.controls:
-            if len(reply.messages) == 1:
-                reply.answered.clear()  # So the reply's clock runs on too.
-                await asyncio.wait_for(reply.answered.wait(), 20)
+        if reply.only_tidied and len(reply.messages) == 1:  # The answer follows, unless it was the same words again.
+            reply.answered.clear()  # So the reply's clock runs on too.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(reply.answered.wait(), FOLLOWS_WITHIN)
+        if reply.only_tidied and len(reply.messages) > 1:
             del reply.messages[0]
+        elif reply.callback_type == NEW_MESSAGE and self._answers_its_message(reply):
+            with suppress(AssertionError):  # The buttons come off after the answer, if the action went ahead.
+                await until(lambda: reply.source.edits > reply.source_edits, 1)
         assert not is_fault(reply), self.discord.log[-2000:]
         return reply
+
+    def _answers_its_message(self, reply):
+        data = reply.event["data"]
+        if not reply.source or is_failure(reply):
+            return False
+        with suppress(ValueError):  # Deleting a campaign deletes its stored calls.
+            return self.call_of((data.get("values") or [data["custom_id"]])[0]).once
+        return False
 
     def typed(self, options):
         return {name: self._meant(value) for name, value in options.items()}

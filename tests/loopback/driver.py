@@ -8,6 +8,7 @@ import re
 import signal
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -191,6 +192,8 @@ class Discord(Server):
 
     async def press(self, user: User, message: Message, control: Json, values: Sequence[str] = ()) -> Reply:
         """Click a button from `message.controls`, or pick `values` in a select."""
+        if values:
+            await self._pick(user, message, control["custom_id"], list(values))
         data = {"custom_id": control["custom_id"], "component_type": control["type"], "values": list(values)}
         return await self._interact(user, message.channel, COMPONENT, data, message)
 
@@ -210,6 +213,15 @@ class Discord(Server):
             raise NoSuchCommand(f"the form has no fields {sorted(values)}")
         data = {"custom_id": opened.modal["custom_id"], "components": rows}
         return await self._interact(user, opened.channel, FORM, data, opened.source)
+
+    async def _pick(self, user: User, message: Message, menu: str, values: list[str]) -> None:
+        """A client sends nothing when a menu already shows what is picked. An update of its message clears it."""
+        deadline = time.monotonic() + self.patience
+        while message.picks.get((user.id, menu)) == values:
+            if time.monotonic() > deadline:
+                raise NoSuchCommand("the menu still shows that pick, since its message was not updated")
+            await asyncio.sleep(0.01)
+        message.picks[user.id, menu] = values
 
     def _invocation(self, command: str, options: Json, focused: str | None = None) -> Json:
         path, offered = [], [each for each in self.commands if each.get("type", SLASH_COMMAND) == SLASH_COMMAND]
@@ -277,7 +289,7 @@ class Discord(Server):
     async def _interact(self, user: User, channel: Channel, kind: int, data: Json, on: Message | None = None) -> Reply:
         if (guild := channel.guild) and channel.id not in self.announced:
             await self.announce(guild)
-        reply = Reply(channel, on, snowflake(self.clock_ahead))
+        reply = Reply(channel, on, snowflake(self.clock_ahead), source_edits=on.edits if on else 0)
         self.replies[reply.id] = reply
         reply.event = event = {
             "id": str(reply.id),

@@ -216,6 +216,8 @@ class Server:
         flags |= (message.body.get("flags") or 0) & limits.LAYOUT  # Nor can an edit take this away.
         self._check(message.body | body | {"flags": flags})
         message.body |= body | {"flags": flags}
+        message.edits += 1
+        message.picks.clear()
         message.files = files if files or body.get("attachments") == [] else message.files
 
     def _known(self, user: int | str) -> User:
@@ -332,10 +334,14 @@ class Server:
             self._check(data, limits.CALLBACK_FAULTS[kind])
         if kind in (4, 5):
             reply.original = self._post(reply.channel, data, files, thinking=kind == 5)
+            reply.original.interaction = reply.metadata()
         elif kind in (6, 7):
             assert reply.source
             reply.original = reply.source
-            self._edit(reply.source, data, files)
+            if kind == 7:
+                before = reply.source.words
+                self._edit(reply.source, data, files)
+                reply.only_tidied = reply.source.words == before
         elif kind == 8:
             reply.choices = data["choices"]
         else:
@@ -366,6 +372,7 @@ class Server:
             self._edit(message, body, files)
         else:
             reply.messages.append(message := self._post(reply.channel, body, files))
+            message.interaction = reply.metadata()
         reply.thinking = False
         reply.finish()
         return respond(message.json())
@@ -376,6 +383,8 @@ class Server:
         message = (reply and reply.original) if wanted == "@original" else self.messages.get(int(wanted))
         if not message or message.id not in self.messages or (message.ephemeral and not reply):
             raise Refused(404, 10008, "Unknown Message")
+        if reply and message is not reply.original and (message.interaction or {}).get("id") != str(reply.id):
+            raise self._violate(404, 10008, "an interaction's token was used on a message that is not its own")
         if request.method == "DELETE":
             self.delete(message)
             if reply and message in reply.messages:
@@ -392,7 +401,7 @@ class Server:
             self._check(body)
             self._edit(message, body, files)
             if reply:
-                if message not in reply.messages:
+                if message not in reply.messages and not reply.only_tidied:
                     reply.messages.append(message)
                 reply.thinking = False
                 reply.finish()

@@ -163,6 +163,9 @@ class Message:
     files: list[Upload] = field(default_factory=list)
     id: int = field(default_factory=snowflake)
     pinned: bool = False
+    interaction: Json | None = None  # The one that it answers.
+    edits: int = 0
+    picks: dict[tuple[int, str], list[str]] = field(default_factory=dict)  # What each user's menus show, until an edit.
 
     @property
     def ephemeral(self) -> bool:
@@ -174,6 +177,11 @@ class Message:
         shown = ("content", "title", "description", "name", "value", "text", "label")
         visible = {key: self.body.get(key) for key in ("content", "embeds", "components")}
         return "\n".join(node[k] for node in nodes(visible) for k in shown if isinstance(node.get(k), str))
+
+    @property
+    def words(self) -> list[str]:
+        """The text, without the labels of its controls."""
+        return [node["content"] for node in nodes(self.body) if node.get("content")]
 
     @property
     def empty(self) -> bool:
@@ -201,7 +209,7 @@ class Message:
             "mention_roles": [],
             "attachments": [],
             "pinned": self.pinned,
-        }
+        } | ({"interaction_metadata": self.interaction} if self.interaction else {})
 
 
 @dataclass(eq=False)
@@ -222,7 +230,14 @@ class Reply:
     seconds_in_bot: float = 0.0
     event: Json = field(default_factory=dict)
     redelivered: bool = False
+    source_edits: int = 0  # How often the pressed message had been edited before.
+    only_tidied: bool = False  # The first response updated the pressed message, and left its words as they were.
     answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def metadata(self) -> Json:
+        """What a message says of the interaction that it answers."""
+        user = self.event.get("member", self.event)["user"]
+        return {"user": user} | {key: self.event[key] for key in ("id", "type", "authorizing_integration_owners")}
 
     def finish(self) -> None:
         if not self.answered.is_set():

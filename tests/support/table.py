@@ -24,8 +24,8 @@ def read(markdown):
 class Seen:
     """One or more messages, as a reader meets them. `"words" in seen` searches their text."""
 
-    def __init__(self, messages, result=None):
-        self.messages, self.result = list(messages), result
+    def __init__(self, messages, result=None, pressed=None):
+        self.messages, self.result, self.pressed = list(messages), result, pressed
 
     @property
     def raw(self):
@@ -82,7 +82,7 @@ def _answer(result, pressed=None):
     messages = [each.message for each in (result.response, *result.followups) if each]
     if pressed and result.followups:
         messages = [message for message in messages if message.id != pressed.id]
-    return Seen(messages, result)
+    return Seen(messages, result, pressed)
 
 
 class User:
@@ -140,7 +140,7 @@ class User:
         return _answer(await actor.click(message, custom_id=custom_id), message)
 
     async def submit(self, seen, /, **values):
-        return _answer(await self.actor.submit_modal(seen.result, values))
+        return _answer(await self.actor.submit_modal(seen.result, values), seen.pressed)
 
     @property
     def inbox(self):

@@ -56,9 +56,8 @@ async def test_a_reply_that_stumbles_once_is_still_the_only_post(table):
 
 async def test_a_private_result_whose_reply_fails_goes_by_dm_and_never_to_the_table(table):
     roll = await roll_a_six(table, table.ana, "Parkinson")
-    table.discord.fail("POST /webhooks/", 404, 10015)
-    await table.press(table.ana, roll, "Withhold")
-    await until(lambda: table.inbox(table.ana, "Withheld"))
+    table.discord.fail(REPLIES, 404, 10062)
+    await unanswered(table.press(table.ana, roll, "Withhold"), lambda: table.inbox(table.ana, "Withheld"))
     assert not table.posts("/reserve spend")
 
 
@@ -66,14 +65,15 @@ async def test_a_result_follows_a_button_press_whose_confirmation_was_lost(table
     roll = await roll_a_six(table, table.ana, "Parkinson")
     table.discord.disturb(REPLIES, 1, resets=True, after=True)
     reply = await table.press(table.ana, roll, "Withhold")
-    await until(lambda: "Withheld" in reply.text)
+    await until(lambda: "Withhold" not in roll.text)
+    assert reply.text.count("Withheld") == 1
     assert not table.inbox(table.ana)
 
 
 async def test_a_reply_calls_those_whom_it_is_meant_to(table):
     [prompt] = (await table.does(table.gm, "session end")).messages
-    players = [str(user.id) for user in (table.ana, table.bo, table.cy)]
-    assert prompt.body["content"].split() == [f"<@{user}>" for user in players]
+    players = [user.id for user in (table.ana, table.bo, table.cy)]
+    assert prompt.body["content"].splitlines()[-1].split() == [f"<@{user}>" for user in players]
     assert prompt.body["allowed_mentions"] == {"parse": [], "users": players}
 
 
