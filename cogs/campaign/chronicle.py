@@ -43,36 +43,50 @@ async def chronicle(
 
 async def _lines(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> AsyncIterator[str]:
     undone_by = await _undoings(database, campaign, last_entry, gm)
-    async for line in _sessions(slices.entries(database, campaign, 0, last_entry), ledger, undone_by):
-        yield line
+    async for chapter in _chapters(slices.entries(database, campaign, 0, last_entry), ledger, undone_by):
+        for line in chapter.lines():
+            yield line
     yield "\n## The full record\n\n<details><summary>Everything that was done, with every roll</summary>"
     async for line in _full_record(slices.entries(database, campaign, 0, last_entry), ledger, undone_by, gm):
         yield line
     yield "\n</details>"
 
 
-async def _sessions(journal: Slices, ledger: Ledger, undone: Container[int]) -> AsyncIterator[str]:
-    """A very long session is told in parts, so that memory stays small."""
-    story, first, count = Story(ledger), None, 0
+class _Chapter:
+    """One session's story, as far as it has been read."""
+
+    def __init__(self, ledger: Ledger, first: Entry[Record]) -> None:
+        self._ledger, self._session, self._day = ledger, first.session, first.at.astimezone(UTC).date()
+        self._story, self._entries = Story(ledger), 0
+
+    def add(self, entry: Entry[Record]) -> None:
+        self._entries += 1
+        add_to_story(self._story, self._ledger, entry, secrets=True)
+
+    def is_over(self, session: int) -> bool:
+        """A session can be reopened from the next one. A very long one is told in parts, so that memory stays small."""
+        return abs(session - self._session) > 1 or self._entries == MOST_ENTRIES
+
+    def lines(self) -> Iterator[str]:
+        if parts := story_parts(self._story, self._ledger, secrets=True):
+            yield f"\n## Session {self._session}\n\n*{_spelled(self._day)}*"
+        for heading, lines in parts:
+            yield f"\n### {heading}\n"
+            yield from (f"- {line}" for line in lines)
+
+
+async def _chapters(journal: Slices, ledger: Ledger, undone: Container[int]) -> AsyncIterator[_Chapter]:
+    unfinished: dict[int, _Chapter] = {}
     async for entries in journal:
-        for entry in entries:
-            if first and (entry.session != first.session or count == MOST_ENTRIES):
-                for line in _chapter(story, ledger, first):
-                    yield line
-                story, first, count = Story(ledger), None, 0
-            first, count = first or entry, count + 1
-            if entry.number not in undone:
-                add_to_story(story, ledger, entry, secrets=True)
-    for line in _chapter(story, ledger, first) if first else ():
-        yield line
-
-
-def _chapter(story: Story, ledger: Ledger, first: Entry[Record]) -> Iterator[str]:
-    if parts := story_parts(story, ledger, secrets=True):
-        yield f"\n## Session {first.session}\n\n*{_spelled(first.at.astimezone(UTC).date())}*"
-    for heading, lines in parts:
-        yield f"\n### {heading}\n"
-        yield from (f"- {line}" for line in lines)
+        for entry in (each for each in entries if each.number not in undone):
+            if over := [session for session, chapter in unfinished.items() if chapter.is_over(entry.session)]:
+                for session in sorted(session for session in unfinished if session <= max(over)):
+                    yield unfinished.pop(session)
+            if entry.session not in unfinished:
+                unfinished[entry.session] = _Chapter(ledger, entry)
+            unfinished[entry.session].add(entry)
+    for session in sorted(unfinished):
+        yield unfinished[session]
 
 
 def _spelled(day: date) -> str:

@@ -1,5 +1,7 @@
 """Reasons, /note and /recap."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.journals import repeat_latest
@@ -195,3 +197,15 @@ async def test_forgetting_erases_ones_own_notes_and_reasons_whoever_they_were_fo
     assert "private " not in export
     assert "Bo wrote this" in export
     assert "Bo said why" in export
+
+
+async def test_a_released_journal_has_recaps_and_one_chapter_for_each_session(table):
+    elsewhere(table)
+    await imported(table.gm, (Path(__file__).parent.parent / "fixtures/export-1.json").read_bytes())
+    recap = told(await table.gm("recap"))
+    assert "Ana and Frédéric: Protégé 35% (ended). “Charm”" in recap
+    assert "Marla called in a Favor with The Tide Guild." in recap
+    chronicle = (await exported(table, format="chronicle")).decode()
+    sessions = [int(line.split()[-1]) for line in chronicle.splitlines() if line.startswith("## Session ")]
+    assert sessions[:2] == [1, 2]
+    assert sessions == sorted(set(sessions))
