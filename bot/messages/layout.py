@@ -6,6 +6,7 @@ so DMs and messages that ping are plain.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from discord import ComponentType
@@ -42,11 +43,22 @@ def container(page: Page, file: File | None = None) -> list[Json]:
     for block in page.blocks:
         text = _text(block.text)
         parts.append({"type": _SECTION, "components": [text], "accessory": block.button} if block.button else text)
+    if page.thumbnail:
+        parts = _with_thumbnail(parts, page.thumbnail)
     if file:
         parts.append(_attachment(file))
     if ending := _ending(page):
         parts.append(_text(ending))
     return [{"type": _CONTAINER, "accent_color": page.colour, "components": [*parts, *page.rows]}]
+
+
+def _with_thumbnail(parts: list[Json], address: str) -> list[Json]:
+    """Put a picture beside the title and the first lines."""
+    opening = list(takewhile(lambda part: part["type"] == _TEXT, parts))
+    if not opening:
+        return parts
+    picture = {"type": ComponentType.thumbnail.value, "media": {"url": address}}
+    return [{"type": _SECTION, "components": opening, "accessory": picture}, *parts[len(opening) :]]
 
 
 def as_sent(component: Any) -> Json:

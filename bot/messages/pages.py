@@ -11,6 +11,7 @@ from msgspec import Struct
 from bot.messages.cards import Beside, Button, Card, Control, Line, Menu
 from bot.messages.control_ids import ControlIds
 from bot.messages.text import COMMAND, escape, shorten
+from rules.core.fields import has_account
 
 MAX_LAYOUT_TEXT = 4000
 MAX_PLAIN_TEXT = 2000
@@ -28,7 +29,8 @@ T = TypeVar("T")
 
 _MENTION = 24  # The most characters that one takes.
 _FRAME = 40  # Characters for the marks around a title and a footer, and for a page's number.
-_FRAME_COMPONENTS = 8  # The container, its title, footer and file, and a row for turning pages.
+_FRAME_COMPONENTS = 8  # The container, its title, first text and footer, and a row to turn pages and share.
+_THUMBNAIL_COMPONENTS = 2  # With its section.
 _BESIDE_COMPONENTS = 4  # A section, its text and its button, and the text that follows it.
 _ROW, _BUTTON, _SELECT = (
     kind.value for kind in (ComponentType.action_row, ComponentType.button, ComponentType.string_select)
@@ -52,6 +54,7 @@ class Page(Struct, omit_defaults=True):
     rows: list[Json] = []
     pings: Sequence[str] = ()
     plain: bool = False
+    thumbnail: str = ""
 
 
 def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
@@ -60,7 +63,7 @@ def chunks(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 def pages(card: Card, ids: ControlIds, command_ids: Mapping[str, str], *, short: bool = False) -> list[Page]:
     """A whole card as messages. The first carries the controls. `short` ones would also fit as plain text."""
-    parts = zip_longest(split(card, command_ids, short=short), chunks(card.pings, MAX_PINGS))
+    parts = zip_longest(split(card, command_ids, short=short), chunks(_pinged(card), MAX_PINGS))
     return [
         page(card, lines or (), card.controls if number == 0 else (), ids, pings or ())
         for number, (lines, pings) in enumerate(parts)
@@ -71,15 +74,15 @@ def split(
     card: Card, command_ids: Mapping[str, str], most_lines: int | None = None, *, short: bool = False
 ) -> list[list[Line]]:
     """The lines of each page, with commands made clickable."""
-    short = short or card.plain or bool(card.pings)
+    short = short or card.plain or bool(_pinged(card))
     framing = len(escape(shorten(card.title, MAX_TITLE))) + len(escape(shorten(card.footer, MAX_FOOTER))) + _FRAME
-    room = (MAX_PLAIN_TEXT if short else MAX_LAYOUT_TEXT) - framing - _MENTION * min(len(card.pings), MAX_PINGS)
+    room = (MAX_PLAIN_TEXT if short else MAX_LAYOUT_TEXT) - framing - _MENTION * min(len(_pinged(card)), MAX_PINGS)
     found: list[list[Line]] = [[]]
     left, buttons = room, 0
     for line in _short_enough([_marked_up(line, command_ids) for line in card.lines], room):
         is_beside = isinstance(line, Beside)
         length = len(line.text if isinstance(line, Beside) else line) + 1
-        crowded = is_beside and buttons >= _most_beside(card.controls, short=short)
+        crowded = is_beside and buttons >= _most_beside(card, short=short)
         if found[-1] and (length > left or crowded or len(found[-1]) == most_lines):
             found.append([])
             left, buttons = room, 0
@@ -97,7 +100,13 @@ def page(
         controls = [each for each in controls if isinstance(each, Menu) or ids.of(each.call) not in beside]
     title, footer = escape(shorten(card.title, MAX_TITLE)), shorten(card.footer, MAX_FOOTER)
     rows = _rows(controls, ids) if controls else []
-    return Page(blocks, card.colour.value, title, footer, rows, pings, card.plain or bool(card.pings))
+    return Page(
+        blocks, card.colour.value, title, footer, rows, pings, card.plain or bool(_pinged(card)), card.thumbnail
+    )
+
+
+def _pinged(card: Card) -> list[str]:
+    return [user for user in card.pings if has_account(user)]
 
 
 def _marked_up(line: Line, command_ids: Mapping[str, str]) -> Line:
@@ -127,12 +136,14 @@ def _short_enough(lines: Sequence[Line], room: int) -> Iterator[Line]:
         yield line._replace(text=text) if isinstance(line, Beside) else text
 
 
-def _most_beside(controls: Sequence[Control], *, short: bool) -> int:
+def _most_beside(card: Card, *, short: bool) -> int:
     """How many lines of a page have room for a button. In plain text those buttons go in rows."""
+    controls = card.controls
+    frame = _FRAME_COMPONENTS + (1 if card.file else 0) + (_THUMBNAIL_COMPONENTS if card.thumbnail else 0)
     buttons = sum(isinstance(each, Button) for each in controls)
     menus = sum(len(chunks(each.buttons, MENU)) for each in controls if isinstance(each, Menu))
     rows = menus + len(chunks(range(buttons), ROW))
-    in_layout = (MAX_COMPONENTS - _FRAME_COMPONENTS - rows - buttons - menus) // _BESIDE_COMPONENTS
+    in_layout = (MAX_COMPONENTS - frame - rows - buttons - menus) // _BESIDE_COMPONENTS
     return min(in_layout, ROW * (MAX_ROWS - rows - 1)) if short else in_layout
 
 
