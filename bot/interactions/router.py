@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from bot.commands.access import Access, admit
 from bot.commands.action import Action
 from bot.commands.context import Context
+from bot.commands.forms import filled_in
 from bot.commands.origin import Origin, origin_of
 from bot.delivery.alarm import Alarm
 from bot.delivery.brief_calls import delete_lapsed
@@ -21,8 +22,8 @@ from bot.interactions.recent_forms import RecentForms
 from bot.messages.cards import Answer, Call, Card, Form, Later
 from bot.messages.control_ids import BRIEF, BRIEF_LIFE, NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
 from bot.messages.failures import failure_card, report
+from bot.messages.modals import form_values
 from bot.messages.pages import pages
-from bot.messages.wire import form_values
 from bot.runner.corrections import corrected
 from bot.runner.mentions import has_mention, with_names
 from bot.runner.pipeline import Runner
@@ -64,7 +65,8 @@ class Router:
         try:
             press, call = await self._decoded(interaction)
         except Exception as error:
-            await self.refuse(interaction, error, "a control")
+            data: Any = interaction.data
+            await self.refuse(interaction, error, "a control", split_id(data["custom_id"]).campaign)
         else:
             await self._answer(origin, call, press)
 
@@ -129,10 +131,7 @@ class Router:
             raise Refusal("That button is too old to use. Run its command again.") from None
         press = Press(campaign, call, stamp)
         if interaction.type is discord.InteractionType.modal_submit:
-            values = form_values(data)
-            options = {name: value for name, value in values.items() if name in action.parameters and value}
-            answers = {name: tidy(value) for name, value in values.items() if name not in action.parameters}
-            call = replace(call, options=call.options | options | ({"answers": answers} if answers else {}))
+            call = filled_in(call, action.parameters, form_values(data))
         return press, call
 
     async def _answer(self, origin: Origin, call: Call, press: Press | None = None) -> None:
@@ -177,7 +176,7 @@ class Router:
     def _rendered(self, ctx: Context, action: Action, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
         ids.brief = isinstance(answer, Form) or (isinstance(answer, Card) and answer.private and not ids.campaign)
         if isinstance(answer, Form):
-            self._forms.keep(ctx.user.id, ids.of(answer.call), answer)
+            answer = self._forms.offer(ctx, answer, ids)
         result = rendered(ctx, action, ids, self._runner.command_ids, answer)
         self._watch_brief_calls(ids)
         return result

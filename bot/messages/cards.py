@@ -130,6 +130,10 @@ class Field(NamedTuple):
     checkbox: bool = False  # `value` and the answer are "true" if it is ticked, and "false" if not.
     paragraph: bool = False  # A box for several lines.
 
+    @property
+    def is_typed(self) -> bool:
+        return not (self.choices or self.checkbox)
+
 
 class Form(NamedTuple):
     """Up to five fields, which fill in the options of the same names. Any others arrive as `answers`."""

@@ -1,6 +1,7 @@
 """A control's id: the campaign that it belongs to, a stamp of the value that it acts on, and the call that it makes."""
 
 import re
+import secrets
 from collections.abc import Callable
 from datetime import timedelta
 from hashlib import blake2b
@@ -17,7 +18,7 @@ STORED = "~"  # Starts the key of a call that is too long for an id.
 BRIEF = "~~"  # The same, for words that were typed but never became part of a campaign.
 BRIEF_LIFE = timedelta(hours=1)
 
-_OURS = re.compile(r"[0-9a-f]+(\.[0-9a-f]+)?:(\[|~|menu )")
+_OURS = re.compile(r"[0-9a-f]+(\.[0-9a-f]+)?(/[\w-]+)?:(\[|~|menu )")
 _encode = json.Encoder().encode
 _decoder = json.Decoder(Call)
 
@@ -25,19 +26,26 @@ _decoder = json.Decoder(Call)
 class ControlIds:
     """Makes ids for one campaign, and gathers the calls that are too long and must be stored."""
 
-    __slots__ = ("brief", "campaign", "long_calls", "prefix", "stamp")
+    __slots__ = ("_opening", "brief", "campaign", "long_calls", "prefix", "stamp")
 
     def __init__(self, campaign: int, stamp: Callable[[Call], str] = lambda _: "", *, brief: bool = False) -> None:
         self.campaign, self.stamp, self.brief = campaign, stamp, brief
         self.prefix = f"{campaign:x}:"
         self.long_calls: dict[str, str] = {}
+        self._opening = ""
 
-    def of(self, call: Call) -> str:
+    def of_form(self, call: Call) -> str:
+        """An id that no earlier form had. Phones keep a form's contents by its id, and show them over new ones."""
+        self._opening = self._opening or f"/{secrets.token_urlsafe(3)}"
+        return self.of(call, self._opening)
+
+    def of(self, call: Call, opening: str = "") -> str:
         fields = list(astuple(call))
         while fields[-1] is None or fields[-1] is False:  # Defaults, which decoding fills in again.
             fields.pop()
         body = _encode(fields)
-        prefix = f"{self.campaign:x}.{stamp}:" if (stamp := self.stamp(call)) else self.prefix
+        stamp = self.stamp(call)
+        prefix = f"{self.campaign:x}.{stamp}{opening}:" if stamp else f"{self.campaign:x}{opening}:"
         if len(prefix) + len(body) <= MAX_ID:
             return prefix + body.decode()
         brief = self.brief and any(isinstance(value, str) for value in call.options.values())
@@ -59,7 +67,7 @@ def is_ours(custom_id: str) -> bool:
 
 def split_id(custom_id: str) -> ControlId:
     head, _, body = custom_id.partition(":")
-    campaign, _, stamp = head.partition(".")
+    campaign, _, stamp = head.partition("/")[0].partition(".")
     return ControlId(int(campaign, 16), stamp, body)
 
 

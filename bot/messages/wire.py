@@ -1,23 +1,17 @@
-"""Hands pages and forms to discord.py."""
+"""Hands pages to discord.py."""
 
 from io import BytesIO
-from typing import Any
 
 import aiohttp
 import discord
-from discord import ui
 
 from bot.messages import layout
-from bot.messages.cards import File, Form
-from bot.messages.control_ids import ControlIds
+from bot.messages.cards import File
 from bot.messages.pages import Json, Page
-from bot.messages.text import shorten
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
-MAX_FORM_LABEL = 45
-MAX_HINT = 100
 NetworkError = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 
@@ -99,25 +93,3 @@ def footer_of(message: discord.Message) -> str:
     if message.embeds:  # Version 0.1.2 posted these.
         return message.embeds[0].footer.text or ""
     return layout.footer_in(message.content, [each.to_dict() for each in message.components])
-
-
-def modal(form: Form, ids: ControlIds) -> ui.Modal:
-    shown = ui.Modal(title=shorten(form.title, MAX_FORM_LABEL), custom_id=ids.of(form.call))
-    for field in form.fields:
-        control: ui.Select[ui.Modal] | ui.TextInput[ui.Modal]
-        if field.choices:
-            options = [discord.SelectOption(label=each, default=each == field.value) for each in field.choices]
-            control = ui.Select(custom_id=field.name, options=options)
-        else:
-            control = ui.TextInput(
-                custom_id=field.name, default=field.value or None, required=field.required, max_length=field.limit
-            )
-        label, hint = shorten(field.label, MAX_FORM_LABEL), shorten(field.hint, MAX_HINT)
-        shown.add_item(ui.Label(text=label, description=hint or None, component=control))
-    shown.stop()
-    return shown
-
-
-def form_values(data: Any) -> dict[str, str]:
-    fields = (label["component"] for label in data["components"])
-    return {field["custom_id"]: field.get("value") or "".join(field.get("values", ())) for field in fields}

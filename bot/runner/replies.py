@@ -12,9 +12,9 @@ from bot.commands.context import Context
 from bot.commands.lookup import KnownOrNew
 from bot.messages.cards import Answer, Button, Card, File, Form, Later
 from bot.messages.control_ids import ControlIds
+from bot.messages.modals import modal
 from bot.messages.pages import Page, page, pages, split
 from bot.messages.text import bold
-from bot.messages.wire import modal
 
 LINES_PER_PAGE = 40
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 
 from bot.commands.context import Context
+from bot.commands.forms import name_fields
 from bot.commands.lookup import MAX_LABEL, Among, KnownOrNew, Named, cast, playing
 from bot.commands.options import Number, Option, Text, best_matches
 from bot.messages.cards import Button, Field, Form, Reference, RefusalWithButtons
@@ -109,7 +110,7 @@ def declaration_form(ctx: Context, pc: Character) -> Form:
     hint = "" if in_creation(ctx.draft, pc.id, MECHANIC) else f"Creation is over, so this bond starts at {LATER_VALUE}%"
     fields = [
         _slot_field(free_slots(ctx.draft, pc.id), hint),
-        _NEW_TARGET.field("target", str),
+        *name_fields(ctx, _NEW_TARGET, _NEW_TARGET.field("target", str)),
         _DESCRIPTION.field("description", str),
     ]
     return Form(f"A bond for {pc.name}", replace(DECLARE.call(character=pc.id), once=ctx.call.once), fields)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bot.messages.control_ids import STORED, read_call, split_id
+from tests.loopback.forms import fields_in
 from tests.loopback.table import query, until
 from tests.loopback.world import Message
 from tests.support.answers import is_failure, is_fault, is_refusal
@@ -74,7 +75,7 @@ def controls_on(messages):
 
 
 def fields_of(reply):
-    return {label["component"]["custom_id"]: label["component"] for label in reply.modal["components"]}
+    return fields_in(reply.modal)
 
 
 class Stage:

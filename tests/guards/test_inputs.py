@@ -12,6 +12,7 @@ from tests.guards.oddities import FILLERS, MARKUP, check_screens, odd_words, tra
 from tests.guards.rows import COMMANDS, SCENES
 from tests.guards.scenes import BOND, DRIVEN, NOTE, ana, gm
 from tests.guards.stage import HIDDEN, Fill, Press, Say, Stage, fields_of
+from tests.loopback.forms import CHECKBOX
 from tests.loopback.world import Upload
 from tests.support.actions import ACTIONS
 from tests.support.answers import is_refusal
@@ -122,6 +123,7 @@ async def test_every_field_of_a_form_answers_odd_values(process, long_run, actio
     form = await stage.take(press)
     for name, field in fields_of(form).items():
         choices = [option["value"] for option in field.get("options", ())]
+        choices += ["true", "false"] if field["type"] == CHECKBOX else []
         values = choices or [*oddities.texts(field["max_length"]), *([] if field["required"] else [""])]
         for value in probe.some(values, f"{action} {name}"):
             if await probe.ready() is not stage:

@@ -17,6 +17,8 @@ from typing import Any, Self
 import psutil
 
 from .faults import Outage, Refused
+from .forms import fields_in, filled_in
+from .limits import LABEL
 from .server import TOKEN, Server
 from .world import Channel, Guild, Json, Message, Reply, Upload, User, snowflake
 
@@ -25,7 +27,6 @@ SLASH_COMMAND, USER_COMMAND = 1, 2
 SUBCOMMAND_TYPES = (1, 2)
 ALWAYS = 1 << 30
 STRING = 3
-TEXT_INPUT = 4
 
 
 class NoSuchCommand(Exception):
@@ -40,6 +41,7 @@ class Discord(Server):
         self.argv = list(argv)
         self.stopwatch = False  # Whether the bot says how long each interaction spent inside it.
         self.patience = 10.0  # Seconds to wait for an answer.
+        self._form_contents: dict[tuple[int, str], Json] = {}
         self._scratch = tempfile.TemporaryDirectory(prefix="loopback-")
         self.folder = Path(self._scratch.name)
         self.process: asyncio.subprocess.Process | None = None
@@ -197,20 +199,20 @@ class Discord(Server):
         data = {"custom_id": control["custom_id"], "component_type": control["type"], "values": list(values)}
         return await self._interact(user, message.channel, COMPONENT, data, message)
 
-    async def submit(self, user: User, opened: Reply, /, **values: str) -> Reply:
-        """Send the form that a reply opened. Fields that are left out keep what they showed."""
+    async def submit(self, user: User, opened: Reply, /, **values: Any) -> Reply:
+        """Send the form that a reply opened. Fields that are left out keep what they showed.
+
+        As on a phone, a form whose id was seen before shows what it held then, whatever the bot put in it.
+        """
         assert opened.modal, f"no form was opened: {opened.text!r}"
-        rows = []
-        for label in opened.modal["components"]:
-            field = label["component"]
-            name, chosen = field["custom_id"], [each["value"] for each in field.get("options", ()) if each["default"]]
-            if field["type"] == TEXT_INPUT:
-                filled = {"value": values.pop(name, field.get("value") or "")}
-            else:
-                filled = {"values": [values.pop(name)] if name in values else chosen}
-            rows.append({"type": label["type"], "component": {"type": field["type"], "custom_id": name} | filled})
-        if values:
-            raise NoSuchCommand(f"the form has no fields {sorted(values)}")
+        form, fields = opened.modal, fields_in(opened.modal)
+        held = filled_in(form, self._form_contents.get((user.id, form["custom_id"]), {}) | values)
+        self._form_contents[user.id, form["custom_id"]] = held
+        controls = [
+            {"type": fields[name]["type"], "custom_id": name, "values" if isinstance(value, list) else "value": value}
+            for name, value in held.items()
+        ]
+        rows = [{"type": LABEL, "component": control} for control in controls]
         data = {"custom_id": opened.modal["custom_id"], "components": rows}
         return await self._interact(user, opened.channel, FORM, data, opened.source)
 

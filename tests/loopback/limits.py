@@ -3,6 +3,7 @@
 from .world import Json, nodes
 
 ROW, BUTTON, LABEL = 1, 2, 18
+_OPTION_COUNTS = {3: range(1, 26), 21: range(2, 11), 22: range(1, 11)}  # A select, radio buttons and checkboxes.
 LAYOUT = 1 << 15
 _LONGEST_IN_EMBED = {"title": 256, "description": 4096, "name": 256, "value": 1024, "text": 2048}
 _LONGEST_IN_CONTROL = {"custom_id": 100, "label": 100, "description": 100, "placeholder": 150, "options": 25}
@@ -63,6 +64,11 @@ def form_faults(form: Json) -> list[str]:
     faults = _control_faults(form["components"])
     if len(form["custom_id"]) > 100 or not 1 <= len(form["components"]) <= 5 or max(map(len, labels)) > 45:
         faults.append("a form with no fields, or too long an id, title or label")
+    for field in nodes(form["components"]):
+        if "options" in field and len(field["options"]) not in _OPTION_COUNTS[field["type"]]:
+            faults.append("a select or a group with too few options, or too many")
+        if field.get("min_values") == 0 and field.get("required", True):
+            faults.append("a required field that may be left empty")
     return faults
 
 

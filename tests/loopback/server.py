@@ -330,6 +330,8 @@ class Server:
             raise (Refused if excused else self._violate)(400, 40060, "an interaction was acknowledged twice")
         if time.perf_counter() - reply.sent_at > ANSWER_WITHIN:
             raise self._violate(404, 10062, "an interaction was acknowledged after 3 s")
+        if kind == 9 and reply.event["type"] == 5:
+            raise self._violate(400, 50035, "a form was answered with a form")
         if kind in limits.CALLBACK_FAULTS:
             self._check(data, limits.CALLBACK_FAULTS[kind])
         if kind in (4, 5):

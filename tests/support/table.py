@@ -8,6 +8,7 @@ from bot.client import Bondkeeper
 from cogs import COGS
 from data.campaigns import Campaigns
 from rules.table.invariants import faults
+from tests.loopback.forms import filled_in
 from tests.loopback.world import nodes
 from tests.support.answers import components_of, is_failure, is_fault, is_refusal, texts_in
 
@@ -140,7 +141,11 @@ class User:
         return _answer(await actor.click(message, custom_id=custom_id), message)
 
     async def submit(self, seen, /, **values):
-        return _answer(await self.actor.submit_modal(seen.result, values), seen.pressed)
+        """Send a form. Fields that are left out keep what they showed."""
+        held = {name: value for name, value in filled_in(seen.form, values).items() if value is not None}
+        in_dm = seen.pressed and seen.pressed.channel.id == self.actor.user.dm_channel.id
+        actor = self.actor.user if in_dm else self.actor
+        return _answer(await actor.submit_modal(seen.result, held), seen.pressed)
 
     @property
     def inbox(self):

@@ -14,12 +14,14 @@ import simcord
 from discord import AppCommandOptionType as Kind
 
 from bot.commands.access import Access
+from bot.commands.forms import KNOWN
 from bot.commands.lookup import Among, KnownOrNew
 from bot.commands.options import NewName
 from bot.messages.control_ids import STORED, read_call, split_id
 from cogs import COGS
 from data import long_calls
 from rules.table.campaign import Gm
+from tests.loopback.forms import CHECKBOX
 from tests.support.actions import ACTIONS
 from tests.support.answers import is_failure
 from tests.support.table import HOUR, Seen
@@ -209,6 +211,10 @@ class Wander:
         return move
 
     def _answer(self, action, field):
+        if field["custom_id"].endswith(KNOWN):  # The box beside it gets a name, known or new.
+            return []
+        if field["type"] == CHECKBOX:
+            return self.chance.random() < 0.2
         if "options" in field:
             return [self.chance.choice(field["options"])["value"]]
         parameter = action.parameters.get(field["custom_id"])
