@@ -87,6 +87,10 @@ class Cog(commands.Cog):
     def session_began(self, ctx: Context) -> None:
         """Stage or send whatever a new session causes."""
 
+    def session_dropped(self, ctx: Context) -> Sequence[str]:
+        """Give back what a session used up, just before it is dropped as not played. Returns lines that say what."""
+        return ()
+
     def session_ended(self, ctx: Context) -> None:
         """Tidy up. Reopening does not reverse this, so let things lapse by the session's number instead."""
 
@@ -168,6 +172,18 @@ class Mechanic(Cog):
     def report(self, ctx: Context, session: int | None) -> Card | None:
         """The answer to /session report, if this is the mechanic that keeps one. No session means the latest."""
         return None
+
+    def at_stake(self, ctx: Context, session: int) -> Sequence[str]:
+        """What would be lost if a session ended, in plain text that anyone may read. It may not have begun."""
+        return ()
+
+    def after_absence(self, ctx: Context, player: str) -> Sequence[str]:
+        """How long what a player holds now lasts, after a change to the sessions that they are at. It is public."""
+        return ()
+
+    def was_used(self, ctx: Context, session: int) -> bool:
+        """Whether something was spent in a session, which shows that it was played."""
+        return False
 
     def has_wrapped_up(self, ctx: Context) -> bool:
         """Whether the table has done something that belongs to the end of the current session."""

@@ -13,6 +13,8 @@ from cogs.common.ties import sections
 from data import journal
 from rules.core.refusal import Refusal
 from rules.story import Story
+from rules.table.session_moves import last_before
+from rules.table.sessions import has_ended, newest
 
 Which = Annotated[int | None, Number("Which session (the last one ended if left out)", 1, 10**6)]
 
@@ -23,8 +25,8 @@ NOTHING = "Nothing was noted, and no tie changed. Add to the story with `/note`,
 async def recap(ctx: Context, session: Which = None) -> Card:
     """Previously on… A session's notes, changed ties, aid and complications."""
     number = session or await _latest(ctx)
-    if number > ctx.session.number:
-        raise Refusal(f"Session {number} has not been played. The latest is session {ctx.session.number}.")
+    if number > newest(ctx.draft).number:
+        raise Refusal(f"Session {number} has not been played. The latest is session {newest(ctx.draft).number}.")
     ctx.picked["session"] = number  # Share means this session, even after another has ended.
     left_out = await journal.in_session(ctx.database, ctx.campaign_id, number, before_last=MOST_ENTRIES)
     story = Story(ctx.draft)
@@ -37,7 +39,7 @@ async def recap(ctx: Context, session: Which = None) -> Card:
                 add_to_story(story, ctx.draft, entry, secrets=ctx.sees_secrets)
     parts = story_parts(story, ctx.draft, secrets=ctx.sees_secrets)
     lines = sections([(f"**{heading}**", [f"• {line}" for line in told]) for heading, told in parts])
-    opening = "Previously on" if number <= ctx.session.last_ended else "So far on"
+    opening = "Previously on" if has_ended(ctx.draft, number) else "So far on"
     footer = "The end of a very long session. The chronicle has all of it" if left_out else ""
     title = f"{opening} {ctx.campaign.name}: session {number}"
     return Card(title, lines or [NOTHING], footer=footer, shareable=bool(lines))
@@ -50,5 +52,6 @@ def previously_on(beginning: int) -> list[Button]:
 
 async def _latest(ctx: Context) -> int:
     """The last session ended. A campaign that moved here part way through may have ended none."""
-    ended = ctx.session.last_ended
+    own = ctx.session
+    ended = (last_before(ctx.draft, own) or own).number if own.running else own.number
     return ended if await journal.in_session(ctx.database, ctx.campaign_id, ended) else ctx.session.number

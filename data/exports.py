@@ -11,7 +11,7 @@ from data.quota import MB
 from rules.core.records import Record
 
 FORMAT = "bondkeeper campaign"
-VERSION = 1
+VERSION = 2
 
 MAX_BYTES = 100 * MB
 MAX_ITEM_BYTES = 2 * MB

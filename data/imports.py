@@ -14,7 +14,7 @@ from typing import IO, Annotated, Any, TypeVar
 
 from msgspec import DecodeError, Meta, Raw, Struct, ValidationError, json
 
-from data import exports, slices
+from data import exports, slices, upgrade
 from data.codec import any_record
 from data.exports import FORMAT, VERSION
 from data.misreadings import misreading
@@ -70,16 +70,19 @@ class Export(Struct):
     record_sizes: Sequence[int]
     entry_sizes: Sequence[int]
     numbers: Sequence[int]
+    is_outdated: bool  # It is of version 1, and is upgraded as it is read.
 
     @property
     def last_entry(self) -> int:
         return self.numbers[-1] if self.numbers else 0
 
     def records(self) -> Iterator[bytes]:
-        return self._items(0, self.record_sizes)
+        items = self._items(0, self.record_sizes)
+        return upgrade.upgraded_records(items) if self.is_outdated else items
 
     def entries(self) -> Iterator[bytes]:
-        return self._items(sum(self.record_sizes), self.entry_sizes)
+        items = self._items(sum(self.record_sizes), self.entry_sizes)
+        return map(upgrade.upgraded_entry, items) if self.is_outdated else items
 
     def _items(self, start: int, sizes: Iterable[int]) -> Iterator[bytes]:
         self.file.seek(start)
@@ -162,14 +165,15 @@ def _short(name: str) -> str:
 
 
 def _opened(file: IO[bytes]) -> Export:
-    envelope = _envelope(_unpacked(file))
+    envelope, version = _envelope(_unpacked(file))
     records = _split(envelope.records, exports.MAX_RECORDS, "record", "records")
     entries = _split(envelope.journal, exports.MAX_ENTRIES, "journal entry", "journal entries")
     numbers = array("q", _numbers(entries))
     for place, fault in vetting.numbering_faults(numbers):
         raise _unsound(f"place {place} of the journal", fault)
     file.seek(0)
-    return Export(file, array("q", map(file.write, records)), array("q", map(file.write, entries)), numbers)
+    record_sizes, entry_sizes = array("q", map(file.write, records)), array("q", map(file.write, entries))
+    return Export(file, record_sizes, entry_sizes, numbers, is_outdated=version == 1)
 
 
 def _unpacked(file: IO[bytes]) -> memoryview:
@@ -192,7 +196,7 @@ def _unpacked(file: IO[bytes]) -> memoryview:
     return memoryview(content)[start : content.tell()]
 
 
-def _envelope(content: memoryview) -> _Envelope:
+def _envelope(content: memoryview) -> tuple[_Envelope, int]:
     try:
         envelope = json.decode(content, type=_Envelope)
         if max(len(envelope.format), len(envelope.version)) > _MAX_WORDS or json.decode(envelope.format) != FORMAT:
@@ -202,7 +206,7 @@ def _envelope(content: memoryview) -> _Envelope:
         raise Refusal(_why_unreadable(content, error)) from None
     if version > VERSION:
         raise Refusal("That export is from a newer version of Bondkeeper. Ask whoever hosts me to upgrade.")
-    return envelope
+    return envelope, version
 
 
 def _why_unreadable(content: memoryview, error: DecodeError) -> str:

@@ -4,7 +4,6 @@ An imported entry can be very large, so entries are read in pieces that are limi
 """
 
 from collections.abc import AsyncGenerator, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from msgspec import json
@@ -226,11 +225,3 @@ async def _numbers(
     values += [json.encode(wanted).decode()] if wanted else []
     values += [session_topic(session)] if about and session else []
     return [number for (number,) in await database.read(sql, *values)]
-
-
-async def last_acted(database: Database, campaign: int) -> datetime | None:
-    """When a person, rather than a timer, last made an entry."""
-    sql = """SELECT json_extract(body, '$.at') FROM journal
-             WHERE campaign = ? AND json_type(body, '$.actor') = 'object' ORDER BY number DESC LIMIT 1"""
-    rows = await database.read(sql, campaign)
-    return datetime.fromisoformat(rows[0][0]) if rows else None

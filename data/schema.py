@@ -3,6 +3,10 @@
 import sqlite3
 from importlib.resources import files
 
+from msgspec import Raw, json
+
+from data import upgrade
+
 APPLICATION_ID = int.from_bytes(b"Bond")
 
 
@@ -19,5 +23,16 @@ def migrate(connection: sqlite3.Connection) -> None:
     """Bring a file to the latest format, in one transaction, so that a failure leaves it as it was."""
     [(version,)] = connection.execute("PRAGMA user_version")
     scripts = migrations()
+    connection.create_function("upgraded_entry", 1, _upgraded_entry)
+    connection.create_function("upgraded_records", 1, _upgraded_records)
     stamps = [f"PRAGMA application_id = {APPLICATION_ID};", f"PRAGMA user_version = {len(scripts)};"]
     connection.executescript("\n".join(["BEGIN;", *scripts[version:], *stamps, "COMMIT;"]))
+
+
+def _upgraded_entry(body: bytes) -> str:
+    return upgrade.upgraded_entry(body).decode(errors="replace")
+
+
+def _upgraded_records(listing: bytes) -> str:
+    records = upgrade.upgraded_records(map(bytes, json.decode(listing, type=list[Raw])))
+    return f"[{b','.join(records).decode(errors='replace')}]"

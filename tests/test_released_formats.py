@@ -15,6 +15,7 @@ from tests.loopback.table import offline_discord
 FIXTURES = Path(__file__).parent / "fixtures"
 EXPORT = (FIXTURES / "export-1.json").read_bytes()
 GUILD, CHANNEL, GM = 1456074443980800032, 1456074443980800035, 1456074443980800036
+EARLIER_SESSIONS = 8  # Each gains a record.
 SHEET = ("Old Tam", "The party holds 5 Favors", "Pursuit 50%", "taut +3", "Keep Holding Out")
 
 
@@ -39,7 +40,9 @@ async def check_whole(discord, gm, channel):
     question = await discord.slash(gm, channel, "campaign export")
     reply = await discord.press(gm, question.messages[-1], question.messages[-1].controls[0])
     then, now = json.loads(EXPORT), json.loads(reply.messages[-1].files[0].content)
-    assert len([each for each in now["records"] if each["record"] != "Founder"]) == len(then["records"])
+    assert (
+        len([each for each in now["records"] if each["record"] != "Founder"]) == len(then["records"]) + EARLIER_SESSIONS
+    )
     assert [entry["events"] for entry in now["journal"][: len(then["journal"])]] == [
         entry["events"] for entry in then["journal"]
     ]
@@ -49,7 +52,7 @@ async def check_whole(discord, gm, channel):
 
 async def test_a_database_of_format_1(discord):
     shutil.copy(FIXTURES / "format-1.db", discord.database)
-    assert examine(discord.database) == (1, 119, 768, [])
+    assert examine(discord.database) == (1, 119 + EARLIER_SESSIONS, 768, [])
     await check_whole(discord, *await start_where_it_left_off(discord))
 
 

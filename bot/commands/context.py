@@ -1,6 +1,8 @@
 """What a handler is given: the campaign, who is acting, and ways to tell the history and send messages."""
 
+import weakref
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple, Protocol
 
@@ -19,7 +21,7 @@ from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign, Gm
 from rules.table.cast import Character, Figure, Npc, figure, is_hidden, mention
 from rules.table.draft import Draft
-from rules.table.sessions import Session
+from rules.table.sessions import Session, Whereabouts, gms_of
 
 Part = Figure | Mention | Person | str
 
@@ -64,6 +66,9 @@ class Context:
         self.draft = Draft(held.ledger, self.number, self.now, services.chance)
         self.actor = origin and origin.user  # None is a timer.
         self._origin = origin
+        if origin:
+            self.draft.where = Whereabouts(origin.places, origin.user.id)
+            self.draft.ask_which = partial(_ask_which_session, weakref.proxy(self))
         self.is_gm = bool(origin and held.ledger.find(Gm, origin.user.id))
 
         self.events: list[Event] = []
@@ -94,7 +99,8 @@ class Context:
 
     @property
     def session(self) -> Session:
-        return self.draft.get(Session)
+        """The session that this action belongs to. See `Draft.session`."""
+        return self.draft.session
 
     @property
     def server(self) -> discord.Guild | None:
@@ -137,6 +143,7 @@ class Context:
             if not self.is_gm:
                 raise Refusal(f"{pc.name} is another player's character. Only they or a GM can do that.")
             self.acting_for = pc
+            self.draft.where = self.draft.where._replace(user=pc.player or self.user.id)
 
     def name(self, who: int | Mention) -> str:
         """The plain name behind an id field or a mention, safe to show to anyone."""
@@ -209,13 +216,22 @@ class Context:
         if has_account(user):
             self.outgoing.append(Outgoing(f"@{user}", card, if_closed=if_closed))
 
-    def brief_gms(self, card: Card, *, key: str = "", if_closed: str = "", read_with: Reference | None = None) -> None:
+    def brief_gms(
+        self,
+        card: Card,
+        *,
+        key: str = "",
+        if_closed: str = "",
+        read_with: Reference | None = None,
+        session: int | None = None,
+    ) -> None:
         """DM each GM, or post in the report channel. Using a `key` again edits that message.
 
+        What concerns a sign-up `session` goes only to the GM who runs it.
         If a GM's DMs are closed, the table is told `if_closed`, with a button for the `read_with` command.
         """
         channel = self.campaign.report_channel
-        recipients = [f"#{channel}"] if channel else [f"@{gm.user}" for gm in self.draft.all(Gm)]
+        recipients = [f"#{channel}"] if channel else [f"@{gm}" for gm in gms_of(self.draft, session)]
         command = read_with.name if read_with else ""
         self.outgoing += (Outgoing(recipient, card, key, True, if_closed, command) for recipient in recipients)
 
@@ -259,3 +275,13 @@ class Context:
     async def carry_on_unnamed(self, held: OpenCampaign, step: Callable[["Context"], object]) -> None:
         """The same, with no actor, so that nothing stores who asked for it."""
         await self._services.commit(held, Context(self._services, held, Call(self.call.action)), step)
+
+
+def _ask_which_session(ctx: Context, sessions: Sequence[Session]) -> Session:
+    """A draft holds its context weakly for this, so that neither waits for the garbage collector."""
+    answers = {f"Session {session.number}": session for session in sessions}
+    for label, session in answers.items():
+        if ctx.has_confirmed(label):
+            return session
+    buttons = [ctx.confirming(label, label) for label in answers]
+    raise RefusalWithButtons("More than one session is running. Which is this for?", *buttons)

@@ -15,7 +15,7 @@ from bot.messages.text import bold
 from data.outbox import NOTICE_PREFIX, OutboxMessage
 from rules.core.ledger import Ledger
 from rules.table.campaign import Campaign, Gm
-from rules.table.sessions import Session
+from rules.table.sessions import newest
 
 LOST_CHANNEL_LAPSES = timedelta(days=60)  # Longer than any schedule's gap between sessions.
 CLOSED_DM_LAPSES = timedelta(hours=1)  # That notice stands in for the DM, so one that comes much later is news.
@@ -65,7 +65,7 @@ def rerouted(ledger: Ledger, message: OutboxMessage, command_ids: Mapping[str, s
         return OutboxMessage(home, key, Raw(json.encode(page)))
 
     if message.user:
-        key = f"{outage_key}{ledger.get(Session).number} {crc32(message.if_closed.encode())}"
+        key = f"{outage_key}{newest(ledger).number} {crc32(message.if_closed.encode())}"
         closed = notice(key, message.if_closed, message.user, read_with=message.read_with)
         return Fallback([closed], Outage(key, CLOSED_DM_LAPSES))
     if message.recipient != home and not message.for_gms:

@@ -10,14 +10,15 @@ from cogs.relationships import relationship, report, reserve, roll_relationships
 from cogs.relationships.cards import report_line
 from cogs.relationships.guards import GUARDS
 from cogs.relationships.report import checklist, send_reports
-from cogs.relationships.reserve import held_line, remind_holders, visible
+from cogs.relationships.reserve import dice_at_stake, give_back, held_line, lasting_lines, remind_holders, visible
 from cogs.relationships.roll_relationships import call_stragglers, roll_mine
 from rules.relationships import MECHANIC, rolls
 from rules.relationships import reserve as reserves
-from rules.relationships.report import drop_old_rolls, latest_session, unused
+from rules.relationships.report import drop_old_rolls, is_for_prep, latest_session, unused
 from rules.relationships.rolls import MEANINGS, Roll
 from rules.relationships.scores import Relationship
 from rules.table.cast import Character
+from rules.table.sessions import is_at
 
 
 class Relationships(Mechanic):
@@ -49,7 +50,7 @@ class Relationships(Mechanic):
         )
 
     def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
-        return [report_line(ctx, die) for die in unused(ctx.draft)]
+        return [report_line(ctx, die) for die in unused(ctx.draft) if is_for_prep(ctx.draft, die, ctx.session)]
 
     def prompt(self, ctx: Context) -> Prompt:
         if not ctx.draft.all(Relationship):
@@ -58,9 +59,11 @@ class Relationships(Mechanic):
         waiting = rolls.still_to_roll(ctx.draft, number)
         lines = [f"Still to roll: {names(pc.name for pc in waiting)}." if waiting else "Everyone has rolled."]
         held = [each for each in reserves.reserve(ctx.draft) if not each.die.roll.hidden]
-        if expiring := [ctx.name(each.die.roll.pc) for each in held if each.last_session == number]:
+        if ctx.session.sign_up:
+            held = [each for each in held if is_at(ctx.draft, number, each.die.roll.player)]
+        if expiring := [ctx.name(each.die.roll.pc) for each in held if each.term.last_session == number]:
             lines.append(f"Holding a die that ends with this session: {names(expiring)}.")
-        if lasting := [ctx.name(each.die.roll.pc) for each in held if each.last_session > number]:
+        if lasting := [ctx.name(each.die.roll.pc) for each in held if each.term.last_session != number]:
             lines.append(f"Holding a die for next session: {names(lasting)}.")
         changes = [
             relationship.adjust.button("A relationship grew", change=1),
@@ -73,7 +76,19 @@ class Relationships(Mechanic):
         call_stragglers(ctx)
 
     def report(self, ctx: Context, session: int | None) -> Card:
-        return checklist(ctx, session or latest_session(ctx.draft), ctx.call.page or 0)
+        return checklist(ctx, session or latest_session(ctx.draft, ctx.session), ctx.call.page or 0)
+
+    def at_stake(self, ctx: Context, session: int) -> Sequence[str]:
+        return dice_at_stake(ctx, session)
+
+    def after_absence(self, ctx: Context, player: str) -> Sequence[str]:
+        return lasting_lines(ctx, player)
+
+    def was_used(self, ctx: Context, session: int) -> bool:
+        return bool(reserves.spent_during(ctx.draft, session))
+
+    def session_dropped(self, ctx: Context) -> Sequence[str]:
+        return give_back(ctx)
 
     def has_wrapped_up(self, ctx: Context) -> bool:
         return any(roll.session == ctx.session.number for roll in ctx.draft.all(Roll))

@@ -2,8 +2,11 @@
 
 from bot.commands.context import Context
 from bot.messages.text import aside, bold, counted, dice, die
+from rules.relationships.reserve import Term
 from rules.relationships.rolls import MEANINGS, Die, Result, Roll
 from rules.relationships.scores import MAX_SCORE, Relationship, Type, unplaced
+from rules.table.cast import Character
+from rules.table.sessions import has_ended, is_at, uses_sign_up
 
 MARKS = {Type.POSITIVE: "💚", Type.NEGATIVE: "💔", Type.COMPLICATED: "🌀"}
 SPARKS = {6: "✨", 5: "⚡"}
@@ -20,10 +23,17 @@ def relationship_line(ctx: Context, each: Relationship, before: Relationship | N
 def unplaced_lines(ctx: Context, pc: int) -> list[str]:
     if not (points := unplaced(ctx.draft, pc)):
         return []
+    is_theirs = not (uses_sign_up(ctx.draft) or has_ended(ctx.draft, points.session))
+    is_theirs = is_theirs and is_at(ctx.draft, points.session, ctx.draft.get(Character, pc).player)
+    until = f"session {points.session} ends" if is_theirs else "their next session ends"
     return [
-        f"{bold(ctx.name(pc))} has {counted(points.left, 'starting point')} left to place until session "
-        f"{points.session} ends, with `/relationship add` or `/relationship adjust`."
+        f"{bold(ctx.name(pc))} has {counted(points.left, 'starting point')} left to place until {until}, "
+        "with `/relationship add` or `/relationship adjust`."
     ]
+
+
+def last_session_words(term: Term) -> str:
+    return f"session {term.last_session}" if term.last_session else "the next session joined"
 
 
 def result_lines(ctx: Context, result: Result) -> str:

@@ -18,6 +18,7 @@ from rules.relationships.report import given_die
 from rules.relationships.rolls import Roll, Woven
 from rules.relationships.scores import MAX_SCORE, Relationship
 from rules.table.cast import Character
+from rules.table.sessions import is_open
 
 
 def _score(ledger: Ledger, character: int, npc: int) -> int:
@@ -55,7 +56,7 @@ def _present_roll(ctx: Context, session: int, pc: int) -> Card:
     if roll := ctx.draft.find(Roll, session, pc):
         return dice_card(ctx, roll) if roll.player == ctx.user.id else Card()
     character = ctx.draft.find(Character, pc)
-    if not character or session < ctx.session.last_ended:
+    if not character or not is_open(ctx.draft, session):
         return Card()
     button = roll_relationships.button(f"Roll for session {session}", character=pc, session=session)
     return Card(character.name, [f"Has not rolled for session {session}."], [button])

@@ -13,8 +13,10 @@ from bot.messages.cards import Card, Colour, Reference, RefusalWithButtons
 from bot.messages.text import counted
 from cogs.relationships.cards import relationship_line, unplaced_lines
 from rules.relationships import scores as rules
+from rules.relationships.rolls import had_joined
 from rules.relationships.scores import Relationship, Type, relationships_of
 from rules.table.cast import Character, Npc
+from rules.table.sessions import is_at
 
 relationship = Group("relationship", "Your character's relationships with NPCs")
 
@@ -57,7 +59,8 @@ def add(
             buttons.append(add.button("Add another", character=character.id).primary())
         lines.append("Roll once a session, as it ends.")
         number = ctx.session.number
-        buttons.append(ROLL.button(f"Roll for session {number}", character=character.id, session=number))
+        if had_joined(ctx.draft, character, number) and is_at(ctx.draft, number, character.player):
+            buttons.append(ROLL.button(f"Roll for session {number}", character=character.id, session=number))
     return Card(f"{character.name} has a new relationship", lines, buttons)
 
 

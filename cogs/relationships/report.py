@@ -18,6 +18,7 @@ from rules.relationships.report import given_key, tick
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven, still_to_roll
 from rules.table.cast import Character
+from rules.table.sessions import ended_after, is_open
 
 EDITED_FOR = timedelta(hours=1)  # An edit notifies nobody, so what comes later gets a message of its own.
 ROOM = 2400  # Leaves space to say who is still to come.
@@ -64,15 +65,15 @@ def _card(ctx: Context, session: int, parts: list[ReportPart], number: int, *con
 
 def _what_is_missing(ctx: Context, session: int) -> str:
     """The report's last line. Nobody is still to roll for a closed session, and some of its rolls may be gone."""
-    ended = ctx.session.last_ended
-    unrolled = still_to_roll(ctx.draft, session) if session >= ended else []
+    takes_rolls = is_open(ctx.draft, session)
+    unrolled = still_to_roll(ctx.draft, session) if takes_rolls else []
     waiting = [pc.name for pc in unrolled] + [ctx.name(roll.pc) for roll in _rolls_of(ctx, session) if roll.pending]
     if waiting:
         shown = NAMES_SHOWN if sum(map(len, waiting)) > 300 else len(waiting)
         return f"Still to roll or choose: {names(waiting, shown)}."
-    if session <= ended - SESSIONS_KEPT:
+    if len(ended_after(ctx.draft, session)) >= SESSIONS_KEPT:
         return "Any other rolls of that session are in `/history`."
-    return "Everyone has rolled." if session >= ended else ""
+    return "Everyone has rolled." if takes_rolls else ""
 
 
 def send_reports(ctx: Context) -> None:
@@ -87,12 +88,12 @@ def send_reports(ctx: Context) -> None:
         for number, key in enumerate(keys):
             ticks = [REPORT.button("Tick off what you weave in", session=session)] if parts[number].dice else []
             card = _card(ctx, session, parts, number, *ticks)
-            ctx.brief_gms(card, key=key, if_closed=WAITING, read_with=REPORT)
+            ctx.brief_gms(card, key=key, if_closed=WAITING, read_with=REPORT, session=session)
         if _settled(before):  # Something was taken back, which may have emptied a message.
             earlier = {*rolls} - {*after} | {roll for roll in before if roll.session == session}
             for key in sorted({*_keys(session, _parts(ctx, earlier, by_hour=True))} - {*keys}):
                 card = Card(lines=[f"This part of session {session}'s report was undone."], colour=Colour.QUIET)
-                ctx.brief_gms(card, key=key)
+                ctx.brief_gms(card, key=key, session=session)
 
 
 def _keys(session: int, parts: list[ReportPart]) -> list[str]:
@@ -102,7 +103,7 @@ def _keys(session: int, parts: list[ReportPart]) -> list[str]:
 
 def _settled(rolls: list[Roll]) -> set[Roll]:
     """What a report depends on. Spending a die is no part of it."""
-    return {replace(roll, spent=False) for roll in rolls if not roll.pending}
+    return {replace(roll, spent=False, spent_in=None) for roll in rolls if not roll.pending}
 
 
 def checklist(ctx: Context, session: int, page: int) -> Card:

@@ -8,15 +8,18 @@ from bot.commands.action import Group, control
 from bot.commands.context import Context
 from bot.commands.lookup import Among, Looking, PlayingIfNamed
 from bot.commands.options import Text
-from bot.messages.cards import Button, Card, Colour, Stale, with_buttons
-from bot.messages.text import aside, bold, escape, shorten
-from cogs.relationships.cards import SPARKS, die_line
+from bot.messages.cards import Button, Card, Colour, Stale
+from bot.messages.text import aside, bold, escape, listed, shorten
+from cogs.relationships.cards import SPARKS, die_line, last_session_words
 from cogs.relationships.withhold import dice_card, roll_stamp
-from cogs.session.catch_up import stale_session_offer
+from cogs.session.catch_up import offering_catch_up
 from rules.relationships import reserve as rules
 from rules.relationships.reserve import Reserved
-from rules.relationships.rolls import MEANINGS, Die, pending_roll
+from rules.relationships.rolls import MEANINGS, Die, Roll, pending_roll
 from rules.table.cast import Character
+from rules.table.sessions import is_at, is_open
+
+DICE_NAMED = 12
 
 reserve = Group("reserve", "The die that you withheld")
 
@@ -38,10 +41,9 @@ def _held(ctx: Context) -> Sequence[HeldDie]:
 
 
 def held_line(ctx: Context, held: Reserved) -> str:
-    when = "until" if rules.is_spendable(held, ctx.session) else f"from session {held.die.roll.session}'s end until"
-    return (
-        f"{die_line(ctx, held.die)}\n> {MEANINGS[held.die.face].capitalize()}, {when} session {held.last_session} ends"
-    )
+    when = "until" if held.term.awake else f"from session {held.die.roll.session}'s end until"
+    lasting = f"{when} {last_session_words(held.term)} ends"
+    return f"{die_line(ctx, held.die)}\n> {MEANINGS[held.die.face].capitalize()}, {lasting}"
 
 
 def visible(ctx: Context, held: Reserved) -> bool:
@@ -70,7 +72,7 @@ def reserve_card(ctx: Context, character: Character | None = None) -> Card:
     seen = [each for each in held if visible(ctx, each)]
     lines = [f"{bold(ctx.name(each.die.roll.pc))}: {held_line(ctx, each)}" for each in seen]
     none = "You hold no die." if mine and not ctx.is_gm else "No die that you can know of."
-    ready = [each for each in seen if each.die.roll.player == ctx.user.id and rules.is_spendable(each, ctx.session)]
+    ready = [each for each in seen if each.die.roll.player == ctx.user.id and each.term.awake]
     return Card("In reserve", lines or [none], [_spend_button(each.die) for each in ready[:1]])
 
 
@@ -98,13 +100,15 @@ def spend(
     ] = None,
 ) -> Card:
     """Spend your withheld die to call for aid."""
-    with with_buttons(*stale_session_offer(ctx)):
+    ctx.draft.settle_session()
+    with offering_catch_up(ctx):
         held = die.held if die else rules.oldest(ctx.draft, ctx.user.id)
     return _spend(ctx, held, aid)
 
 
 def _spend(ctx: Context, held: Reserved, aid: str | None) -> Card:
-    with with_buttons(*stale_session_offer(ctx)):
+    ctx.draft.settle_session()
+    with offering_catch_up(ctx):
         roll = rules.spend(ctx.draft, held)
     pc, face, result = ctx.draft.get(Character, roll.pc), held.die.face, held.die.result
     words = f"$pc spent a withheld {face} with $npc for {MEANINGS[face]}{': $aid' if aid else '.'}"
@@ -125,7 +129,52 @@ def complicate(ctx: Context, session: int, pc: int, complication: Annotated[str,
 
 
 def remind_holders(ctx: Context) -> None:
+    """Tell those at a session that has just begun of the dice that they hold."""
     for held in rules.reserve(ctx.draft):
-        if (player := held.die.roll.player) and rules.is_spendable(held, ctx.session):
+        player = held.die.roll.player
+        if player and held.term.awake and is_at(ctx.draft, ctx.session.number, player):
             lines = [held_line(ctx, held), f"Call on it with `/reserve spend` in <#{ctx.channel}>."]
             ctx.dm(player, Card(f"{ctx.campaign.name}: you hold a die", lines, colour=Colour.GOOD))
+
+
+def _maybe_held(ctx: Context) -> list[Roll]:
+    """The rolls from which, for all that the table knows, a die was kept and not spent."""
+    return [roll for roll in ctx.draft.all(Roll) if not roll.spent and (roll.hidden or roll.kept is not None)]
+
+
+def dice_at_stake(ctx: Context, session: int) -> list[str]:
+    ending = [roll for roll in _maybe_held(ctx) if rules.term_of(ctx.draft, roll).last_session == session]
+    known = [
+        f"{shorten(ctx.name(roll.pc), 30)}'s {roll.boons[roll.kept].face}"
+        for roll in ending
+        if not roll.hidden and roll.kept is not None
+    ]
+    lost = known[:DICE_NAMED]
+    if len(known) > DICE_NAMED:
+        lost.append(f"{len(known) - DICE_NAMED} more")
+    if len(known) < len(ending):
+        lost.append("any die held in secret")
+    return [f"The end of session {session} expires {listed(lost)}."] if lost else []
+
+
+def lasting_lines(ctx: Context, player: str) -> list[str]:
+    lines: dict[str, None] = {}
+    for roll in (roll for roll in _maybe_held(ctx) if roll.player == player):
+        term = rules.term_of(ctx.draft, roll)
+        which = (
+            f"Any die that they withheld in session {roll.session}"
+            if roll.hidden
+            else f"Their die from session {roll.session}"
+        )
+        if not term.expired:
+            lines[f"{which} lasts until {last_session_words(term)} ends."] = None
+        elif term.last_session and is_open(ctx.draft, term.last_session):
+            lines[f"{which} expired when session {term.last_session} ended."] = None
+    return list(lines)
+
+
+def give_back(ctx: Context) -> list[str]:
+    return [
+        ctx.tell("$pc got back the die that they had spent.", pc=ctx.draft.get(Character, roll.pc))
+        for roll in rules.give_back(ctx.draft, ctx.session.number)
+    ]

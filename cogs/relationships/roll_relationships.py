@@ -7,12 +7,12 @@ from bot.commands.action import command, control
 from bot.commands.context import Context
 from bot.commands.lookup import PlayingIfNamed, acting
 from bot.commands.options import Flag, Number, Rolled
-from bot.messages.cards import Card, RefusalWithButtons, with_buttons
-from bot.messages.text import names
+from bot.messages.cards import Card, RefusalWithButtons
+from bot.messages.text import escape, names
 from bot.runner.replies import by_gm
 from cogs.relationships import relationship
 from cogs.relationships.withhold import crowd_card, dice_card, sealed_card
-from cogs.session.catch_up import stale_session_offer
+from cogs.session.catch_up import offering_catch_up, stale_session_offer
 from rules.core.refusal import Refusal
 from rules.relationships import rolls, session_roll
 from rules.relationships.rolls import Roll
@@ -30,8 +30,8 @@ def roll_relationships(
     character: PlayingIfNamed = None,
 ) -> Card:
     """Roll your relationship dice for this session."""
-    number = session or ctx.session.number
-    session_roll.check_open(ctx.draft, number)
+    played = session_roll.open_for_rolls(ctx.draft, session)
+    number = played.number
     if everyone:
         if not ctx.is_gm:
             raise Refusal("Only a GM can roll for everyone.")
@@ -41,10 +41,11 @@ def roll_relationships(
             )
         return _roll_for_all(ctx, number)
     pc = character or acting(ctx)
-    if not session and not ctx.draft.find(Roll, number, pc.id) and rolls.may_mean_last_session(ctx.draft, pc, ctx.now):
+    last = None if session else rolls.missed_roll(ctx.draft, pc, played, ctx.now)
+    if last and not ctx.draft.find(Roll, number, pc.id):
         raise RefusalWithButtons(
-            f"{pc.name} did not roll for session {number - 1}, and {number} has only just begun. Which is this for?",
-            roll_relationships.button(f"Session {number - 1}", **ctx.again(session=number - 1).options).once(),
+            f"{pc.name} did not roll for session {last}, and {number} has only just begun. Which is this for?",
+            roll_relationships.button(f"Session {last}", **ctx.again(session=last).options).once(),
             roll_relationships.button(f"Session {number}", **ctx.again(session=number).options).once(),
         )
     return _roll_for(ctx, pc, number, rolled)
@@ -53,7 +54,7 @@ def roll_relationships(
 @control("relationships.roll", Access.TABLE)
 def roll_mine(ctx: Context, session: int) -> Card:
     """The reminder's button, which rolls each of the presser's PCs in turn."""
-    session_roll.check_open(ctx.draft, session)
+    session_roll.open_for_rolls(ctx.draft, session)
     mine = characters_of(ctx.draft, ctx.user.id)
     if ctx.is_gm and not mine:
         everyone = roll_relationships.button("Roll for everyone", everyone=True, session=session).once()
@@ -63,7 +64,7 @@ def roll_mine(ctx: Context, session: int) -> Card:
 
 
 def call_stragglers(ctx: Context) -> None:
-    last = ctx.session.last_ended
+    last = ctx.session.number
     if waiting := rolls.still_to_roll(ctx.draft, last):
         lines = [f"{names(pc.name for pc in waiting)} can still roll for session {last}."]
         ctx.post(Card(lines=lines, controls=[roll_mine.button(f"Roll for session {last}", session=last)]))
@@ -74,8 +75,10 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
         card = (
             sealed_card(ctx, earlier) if earlier.hidden and earlier.player != ctx.user.id else dice_card(ctx, earlier)
         )
-        card.lines = [f"Each character rolls once a session, and session {session}'s roll stands.", *card.lines]
-        card.controls = [*card.controls, *stale_session_offer(ctx)]
+        offer = stale_session_offer(ctx)
+        stands = f"Each character rolls once a session, and session {session}'s roll stands."
+        card.lines = [stands, *card.lines, *map(escape, offer.warnings)]
+        card.controls = [*card.controls, *offer.buttons]
         return card
     try:
         roll = _record(ctx, session_roll.roll_for(ctx.draft, pc, session, rolled, by_gm=ctx.is_gm))
@@ -92,7 +95,7 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
 
 
 def _roll_for_all(ctx: Context, session: int) -> Card:
-    with with_buttons(*stale_session_offer(ctx)):
+    with offering_catch_up(ctx):
         made = [_record(ctx, each) for each in session_roll.roll_for_everyone(ctx.draft, session)]
     title = f"Session {session}: everyone rolls"
     if len(made) > MOST_POSTS:

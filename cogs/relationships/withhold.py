@@ -10,7 +10,7 @@ from bot.messages.cards import Card, Colour, Control, Menu, Stale
 from bot.messages.pages import MENU
 from bot.messages.text import bold, moment, names, shorten
 from bot.messages.wire import footer_of
-from cogs.relationships.cards import die_line, faces_line, result_lines, unplaced_lines
+from cogs.relationships.cards import die_line, faces_line, last_session_words, result_lines, unplaced_lines
 from rules.core.refusal import Refusal
 from rules.relationships import reserve, rolls
 from rules.relationships.rolls import MEANINGS, Die, Roll
@@ -56,12 +56,16 @@ def crowd_card(ctx: Context, title: str, made: Sequence[Roll]) -> Card:
     """Many rolls in one post, a line each. A player's buttons come with their own dice."""
     lines = [f"{bold(ctx.name(roll.pc))}: {'in secret' if roll.hidden else faces_line(roll)}" for roll in made]
     if placing := [ctx.name(roll.pc) for roll in made if unplaced(ctx.draft, roll.pc)]:
-        lines += ["", f"Starting points can be placed until session {ctx.session.next_to_end} ends: {names(placing)}."]
+        lines += ["", f"Starting points can be placed until {_next_end(ctx)} ends: {names(placing)}."]
     choosing = [roll for roll in made if roll.pending]
     if choosing:
         lines += ["", _invitation(choosing[0])]
     mine = peek.button("See my dice, and choose" if choosing else "See my dice", session=made[0].session)
     return Card(title, lines, [mine.primary()], Colour.GOOD)
+
+
+def _next_end(ctx: Context) -> str:
+    return f"session {ctx.session.number}" if ctx.session.running else "their next session"
 
 
 def _invitation(roll: Roll) -> str:
@@ -120,9 +124,10 @@ def choose(ctx: Context, session: int, pc: int, stamp: int, keep: int | None = N
         return Card(lines=["Done. The GM gets any 5s and 6s."], private=True, leaves=settled)
     die = roll.boons[keep]
     _record_choice(ctx, rolls.withhold(ctx.draft, roll, keep), f"$pc withheld a {die.face}.")
+    last = last_session_words(reserve.term_of(ctx.draft, roll))
     lines = [
         f"{die_line(ctx, die)}: {MEANINGS[die.face]}.",
-        f"Call on it with `/reserve spend` in session {reserve.last_session(ctx.draft, roll)}. After that it is gone.",
+        f"Call on it with `/reserve spend` in {last}. After that it is gone.",
     ]
     return Card("Withheld", lines, colour=Colour.GOOD, private=True, leaves=settled)
 

@@ -15,11 +15,12 @@ from cogs.reliance.reliance.show import sheet_lines
 from cogs.reliance.strain import cure, damage, exploit, lose, save, score, sever
 from rules.reliance import MECHANIC
 from rules.reliance.feats import feats_of
-from rules.reliance.invoke import clear_past_sessions, reliance_die
+from rules.reliance.invoke import clear_past_sessions, reliance_die, start_story_time
 from rules.reliance.motivations import Motivation
 from rules.reliance.points import holdings_of
 from rules.reliance.severances import SeveranceDue
 from rules.table.cast import Character, party
+from rules.table.sessions import present
 
 
 class Reliance(Mechanic):
@@ -82,12 +83,15 @@ class Reliance(Mechanic):
         return lines
 
     def prompt(self, ctx: Context) -> Prompt:
-        crew, lines = party(ctx.draft), []
+        crew, lines = present(ctx.draft, ctx.session.number), []
         if owing := [pc.name for pc in crew if holdings_of(ctx.draft, pc.id).strain.owed]:
             lines.append(f"Still to choose which points strain took: {names(owing)}. `/reliance show`")
         if due := [pc.name for pc in crew if any(not each.days for each in ctx.draft.of(SeveranceDue, pc.id))]:
             lines.append(f"A severance is due for {names(due)}. `/strain sever`")
         return Prompt(lines)
+
+    def session_began(self, ctx: Context) -> None:
+        start_story_time(ctx.draft, ctx.session.number)
 
     def session_ended(self, ctx: Context) -> None:
         clear_past_sessions(ctx.draft)

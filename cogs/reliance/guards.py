@@ -18,7 +18,7 @@ from rules.reliance.invoke import Reroll
 from rules.reliance.motivations import Motivation
 from rules.reliance.points import holdings_of
 from rules.reliance.severances import SeveranceDue
-from rules.reliance.waits import clock_of
+from rules.reliance.waits import clock_in, clock_of
 from rules.table.cast import Character
 
 
@@ -82,5 +82,5 @@ GUARDS = {
     ),
     rename: Guard(_name, _present),
     score: Guard(_score, _present),
-    reach: Guard(clock_of, _present_round),
+    reach: Guard(clock_in, _present_round),
 }

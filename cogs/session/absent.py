@@ -2,42 +2,48 @@
 
 from typing import Annotated
 
+from bot.cog import mechanics
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
-from bot.commands.options import Member
+from bot.commands.options import Member, Number
 from bot.messages.cards import Button, Card, RefusalWithButtons
-from cogs.session.group import session
+from cogs.session.group import session as session_group
 from rules.core.fields import Person
-from rules.table import session_moves
-from rules.table.session_moves import WhichSession
-from rules.table.sessions import is_absent
+from rules.table import roster
+from rules.table.roster import NotOnRoster, WhichSession
+from rules.table.sessions import is_at
 
 
-@session.command(Access.GM)
-def absent(ctx: Context, player: Annotated[Person, Member("Who missed the session")]) -> Card:
-    """Mark a player absent from this session, or present again. A withheld die waits for them."""
+@session_group.command(Access.GM)
+def absent(
+    ctx: Context,
+    player: Annotated[Person, Member("Who misses the session")],
+    session: Annotated[int | None, Number("Which session (the running one if left out)", 1, 10**6)] = None,
+) -> Card:
+    """Mark a player absent from a session, or present again. A withheld die waits for them."""
     try:
-        away = session_moves.toggle_absence(ctx.draft, player)
+        number = roster.toggle_absence(ctx.draft, player, session)
     except WhichSession as question:
         raise RefusalWithButtons(str(question), *(_button(ctx, player, each) for each in question.numbers)) from None
-    return _announce(ctx, player, ctx.session.number, away=away)
+    except NotOnRoster as refusal:
+        raise RefusalWithButtons(str(refusal), _button(ctx, player, refusal.number)) from None
+    return _announce(ctx, player, number)
 
 
 @control("session.absent", Access.GM)
 def absent_from(ctx: Context, player: Person, number: int, away: bool) -> Card:
-    session_moves.set_absence(ctx.draft, player, number, away=away)
-    return _announce(ctx, player, number, away=away)
+    roster.set_absence(ctx.draft, player, number, away=away)
+    return _announce(ctx, player, number)
 
 
 def _button(ctx: Context, player: Person, number: int) -> Button:
-    away = not is_absent(ctx.draft, number, player.id)
+    away = is_at(ctx.draft, number, player.id)
     label = f"Session {number}: {'absent' if away else 'present'}"
     return absent_from.button(label, player=player, number=number, away=away).once()
 
 
-def _announce(ctx: Context, player: Person, number: int, *, away: bool) -> Card:
-    if not away:
-        return Card(lines=[ctx.tell(f"$player was marked present for session {number}.", player=player)])
-    told = ctx.tell(f"$player was marked absent from session {number}.", player=player)
-    return Card(lines=[told, "If they hold a die, it lasts a session more."])
+def _announce(ctx: Context, player: Person, number: int) -> Card:
+    mark = "present for" if is_at(ctx.draft, number, player.id) else "absent from"
+    told = ctx.tell(f"$player was marked {mark} session {number}.", player=player)
+    return Card(lines=[told, *(line for mechanic in mechanics(ctx) for line in mechanic.after_absence(ctx, player.id))])

@@ -1,49 +1,48 @@
 """Telling the history, the table and the other cogs that a session has begun, ended or been dropped."""
 
-from bot.cog import loaded_cogs
+from bot.cog import cogs_in_play, loaded_cogs
 from bot.commands.context import Context
-from bot.messages.cards import Card, Colour, Control
-from bot.messages.text import moment
-from cogs.common.reach import no_bot_warning
+from bot.messages.cards import Card
 from cogs.session import prep
-from cogs.session.cards import closing_prompt
+from cogs.session.cards import closing_post, opening_post
 from rules.table import session_moves
 from rules.table.schedule import ScheduledStart
 from rules.table.session_moves import Ended
-from rules.table.sessions import Session
+from rules.table.sessions import Session, uses_sign_up
 
 
 async def beginning(ctx: Context, begun: Session) -> Card:
     ctx.record(f"Session {begun.number} began.")
     await prep.send(ctx)
-    for cog in loaded_cogs(ctx):
+    for cog in cogs_in_play(ctx):
         cog.session_began(ctx)
-    words = (
-        f"Closing rolls: {moment(begun.until, 't')}, {moment(begun.until)}."
-        if begun.until
-        else "It has no set length, so use `/session end` when the story pauses."
-    )
-    return Card(f"Session {begun.number} begins", [words, *no_bot_warning(ctx)], colour=Colour.GOOD)
+    return opening_post(ctx, begun.number)
 
 
 def end(ctx: Context, ended: Ended) -> None:
     ctx.record(f"Session {ended.number} ended.")
     for cog in loaded_cogs(ctx):
         cog.session_ended(ctx)
+    session_moves.drop_old_sessions(ctx.draft)
 
 
-async def end_with_prompt(ctx: Context, ended: Ended, *extra: Control) -> Card:
+async def end_with_prompt(ctx: Context, ended: Ended) -> Card:
     end(ctx, ended)
-    card = closing_prompt(ctx, f"Session {ended.number} has ended", *extra)
+    card = closing_post(ctx, ended.number)
     await start_waiting(ctx, ended.waiting)
     return card
 
 
-def not_played(ctx: Context, number: int) -> str:
-    return ctx.tell(f"Session {number} was not played, and does not count.")
+def drop(ctx: Context, session: Session) -> tuple[list[str], ScheduledStart | None]:
+    """Drop a session as not played. Returns the lines that say so, and any scheduled start that it was holding up."""
+    told = ctx.tell(f"Session {session.number} was not played, and does not count.")
+    with ctx.draft.looking_at(session.number):
+        given_back = [line for cog in loaded_cogs(ctx) for line in cog.session_dropped(ctx)]
+    return [told, *given_back], session_moves.cancel(ctx.draft, session).waiting
 
 
 async def start_waiting(ctx: Context, waiting: ScheduledStart | None) -> None:
     """Start the scheduled session that was held up, if there is one, with a post of its own."""
     if waiting:
-        ctx.post(await beginning(ctx, session_moves.start_scheduled(ctx.draft, waiting, ctx.channel)))
+        channel = ctx.campaign.home if uses_sign_up(ctx.draft) else ctx.channel
+        ctx.post(await beginning(ctx, session_moves.start_scheduled(ctx.draft, waiting, channel)), channel)

@@ -5,35 +5,42 @@ from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from bot.messages.text import moment
 from cogs.session.cancel import did_not_play
-from cogs.session.cards import this_one
+from cogs.session.cards import naming
 from cogs.session.catch_up import go_on, we_played
 from cogs.session.end import end_now, snooze
 from cogs.session.reopen import drop_and_reopen
 from cogs.session.start import start
 from rules.core.ledger import Ledger
-from rules.table.sessions import Reminder, Session
+from rules.table.session_moves import named_by_button
+from rules.table.sessions import Reminder, Session, newest, next_number
 
 
-def _session(ledger: Ledger) -> object:
-    session = ledger.get(Session)
+def _state(session: Session) -> object:
     return session.number, session.running, session.since
 
 
-def _reminder(ledger: Ledger) -> object:
-    reminder = ledger.find(Reminder)
-    return _session(ledger), reminder and reminder.at
+def _session(ledger: Ledger, number: int) -> object:
+    return _state(named_by_button(ledger, number))
 
 
-def _present(ctx: Context) -> Card:
-    number, this = ctx.session.number, this_one(ctx)
-    if not (ctx.session.running and ctx.session.started):
-        line = f"Session {ctx.session.next_to_end} has not begun."
+def _reminder(ledger: Ledger, number: int) -> object:
+    reminder = ledger.find(Reminder, number)
+    return _session(ledger, number), reminder and reminder.at
+
+
+def _present(ctx: Context, number: int | None) -> Card:
+    session = named_by_button(ctx.draft, number) if number else newest(ctx.draft)
+    if not (session.running and session.started):
+        line = f"Session {next_number(ctx.draft)} has not begun."
         return Card(lines=[line], controls=[start.button("GM: start a session")])
-    lines, controls = [f"Session {number} is running."], [end_now.button("GM: end it", **this).once()]
-    if reminder := ctx.draft.find(Reminder):
+    lines = [f"Session {session.number} is running."]
+    if reminder := ctx.draft.find(Reminder, session.number):
         lines.append(f"I will call for its close {moment(reminder.at)}.")
-    return Card(lines=lines, controls=controls)
+    return Card(lines=lines, controls=[end_now.button("GM: end it", **naming(session)).once()])
 
 
-_ON_THE_SESSION = (start, go_on, we_played, end_now, did_not_play, drop_and_reopen)
-GUARDS = dict.fromkeys(_ON_THE_SESSION, Guard(_session, _present)) | {snooze: Guard(_reminder, _present)}
+GUARDS = {
+    **dict.fromkeys((go_on, we_played, end_now, did_not_play, drop_and_reopen), Guard(_session, _present)),
+    start: Guard(lambda ledger: _state(newest(ledger)), lambda ctx: _present(ctx, None)),
+    snooze: Guard(_reminder, _present),
+}

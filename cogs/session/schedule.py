@@ -28,7 +28,9 @@ def schedule(
 ) -> Card:
     """Open a session at the same local time every week, or every few."""
     clock, lasts = read_clock(time, ctx.now), session_moves.length_of(ctx.draft, length)
-    made = ctx.draft.put(scheduled(ctx.now, day, clock.hour, chosen_zone(ctx, timezone, clock), lasts, every))
+    made = schedule_moves.set_schedule(
+        ctx.draft, scheduled(ctx.now, day, clock.hour, chosen_zone(ctx, timezone, clock), lasts, every)
+    )
     often = f"every {day}" if every == 1 else f"every {every} weeks on {day}"
     lasting = f", for {length_in_words(made.length)}" if made.length else ""
     told = ctx.tell(f"Sessions were scheduled for {often} at {made.hour:%H:%M}{lasting}.")

@@ -3,18 +3,33 @@
 from bot.cog import has_wrapped_up
 from bot.commands.access import Access
 from bot.commands.context import Context
-from bot.messages.cards import Card, with_buttons
+from bot.messages.cards import Card
 from cogs.session import announce
-from cogs.session.catch_up import catch_up
+from cogs.session.cards import naming
+from cogs.session.catch_up import catch_up, go_on
 from cogs.session.group import session
 from cogs.session.options import Length
 from rules.table import session_moves
+from rules.table.session_moves import StillRunning
+from rules.table.sessions import newest
 
 
 @session.command(Access.GM)
 async def start(ctx: Context, length: Length = None) -> Card:
     """Start the next session, and set its closing reminder."""
     lasts = session_moves.length_of(ctx.draft, length)
-    with with_buttons(catch_up(ctx, length)):
-        begun = session_moves.start(ctx.draft, lasts, ctx.channel, wrapped_up=has_wrapped_up(ctx))
-    return await announce.beginning(ctx, begun)
+    # Rolls from before the first start were made during creation, or else at a session that nobody started.
+    may_be_over = not newest(ctx.draft).started and has_wrapped_up(ctx)
+    try:
+        begun = session_moves.start(ctx.draft, lasts, ctx.channel)
+    except StillRunning as refusal:
+        raise catch_up(ctx, refusal.session, length).after(refusal) from None
+    card = await announce.beginning(ctx, begun)
+    if may_be_over:
+        onward = go_on.button(f"End {begun.number} and start {begun.number + 1}", **naming(begun), length=length)
+        card.lines = [
+            *card.lines,
+            "Some have rolled for it already. If it has been played, a GM can go on to the next.",
+        ]
+        card.controls = [*card.controls, onward.once()]
+    return card

@@ -1,59 +1,73 @@
 """The timer that opens scheduled sessions and calls for a session's close."""
 
-from collections.abc import Sequence
+from contextlib import aclosing
 
-from bot.cog import has_wrapped_up
+from bot.cog import every_mechanic
 from bot.commands.action import timer
 from bot.commands.context import Context
-from bot.messages.cards import Card, Colour, Control
+from bot.messages.cards import Card, Colour
 from cogs.session import announce
-from cogs.session.cancel import did_not_play
-from cogs.session.cards import closing_prompt, this_one
-from cogs.session.catch_up import catch_up
-from cogs.session.end import end_now, snooze
+from cogs.session.cards import reminder_post
+from cogs.session.catch_up import Offer, catch_up
 from data import journal
+from rules.maintenance.undo import UNDO
 from rules.table import schedule_moves
 from rules.table.schedule import Schedule, ScheduledStart
-from rules.table.sessions import Reminder
+from rules.table.schedule_moves import GameTime
+from rules.table.sessions import Reminder, Session, gms_of
+
+ENTRIES_AT_ONCE = 16  # A session that was played shows it within its last few.
 
 
 @timer(Schedule, Reminder)
 async def keep_time(ctx: Context, _: Schedule | Reminder) -> None:
     """One timer serves both, so that whatever was missed in downtime comes as one message."""
-    news = await _open_scheduled(ctx) if schedule_moves.is_game_time(ctx.draft) else None
-    if reminder := schedule_moves.take_due_reminder(ctx.draft):
-        ctx.record(f"Session {ctx.session.number}'s time was up.")
-        ctx.post(_reminder_card(ctx, news.controls if news else ()), reminder.channel)
-    elif news:
-        ctx.post(news)
+    begun, held_up, blocking = await _open_scheduled(ctx) if schedule_moves.is_game_time(ctx.draft) else GameTime()
+    opening = await announce.beginning(ctx, begun) if begun else None
+    offer = _offer(ctx, blocking, held_up) if blocking and held_up else Offer()
+    reminded = []
+    for reminder in schedule_moves.take_due_reminders(ctx.draft):
+        ctx.record(f"Session {reminder.session}'s time was up.")
+        if session := ctx.draft.find(Session, reminder.session):
+            card = reminder_post(ctx, ctx.draft.turn_to(session).number)
+            if session == blocking:  # The reminder already names the dice, and offers to drop the session.
+                card.controls = [*card.controls, offer.buttons[0]]
+            elif session == begun and opening:
+                card.controls = [*card.controls, *opening.controls]
+            ctx.post(card, reminder.channel)
+            reminded.append(session)
+    if opening and begun not in reminded:
+        ctx.post(opening)
+    if blocking and blocking not in reminded:
+        lines = [f"It is time to play, but session {blocking.number} was never ended."]
+        pings = gms_of(ctx.draft, blocking.number)
+        ctx.post(offer.add_to(Card("Game time", lines, colour=Colour.MIXED, pings=pings)))
 
 
-async def _open_scheduled(ctx: Context) -> Card | None:
-    last_acted = await journal.last_acted(ctx.database, ctx.campaign_id)
-    dropped, begun, held_up = schedule_moves.open_session(
-        ctx.draft, last_acted, ctx.channel, wrapped_up=has_wrapped_up(ctx)
-    )
-    if dropped:
-        announce.not_played(ctx, dropped)
-    if begun:
-        return await announce.beginning(ctx, begun)
-    ctx.record(f"A scheduled start came while session {ctx.session.number} was running.")
-    return _held_up_card(ctx, held_up) if held_up else None
+async def _open_scheduled(ctx: Context) -> GameTime:
+    last = schedule_moves.maybe_not_played(ctx.draft, ctx.channel)
+    if last and not await _was_played(ctx, last):
+        announce.drop(ctx, last)
+    game_time = schedule_moves.open_session(ctx.draft, ctx.channel)
+    if not game_time.begun:
+        state = "was running" if ctx.session.running else "had just been played"
+        ctx.record(f"A scheduled start came while session {ctx.session.number} {state}.")
+    return game_time
 
 
-def _held_up_card(ctx: Context, held_up: ScheduledStart) -> Card:
-    length = f"{held_up.length.total_seconds() // 60:.0f}m" if held_up.length else "none"
-    lines = [f"It is time to play, but session {ctx.session.number} was never ended."]
-    return Card("Game time", lines, [catch_up(ctx, length)], Colour.MIXED, pings=ctx.gms_to_ping())
+async def _was_played(ctx: Context, session: Session) -> bool:
+    """Whether a die was rolled or spent in a session, or a tie changed, and not undone."""
+    if any(mechanic.was_used(ctx, session.number) for mechanic in every_mechanic(ctx)):
+        return True
+    newest_first = journal.told(ctx.database, ctx.campaign_id, expected=ENTRIES_AT_ONCE, session=session.number)
+    async with aclosing(newest_first) as entries:
+        async for entry, undone_by in entries:
+            if entry.at < session.since:
+                break
+            if not (undone_by or entry.action == UNDO) and schedule_moves.shows_play(entry):
+                return True
+    return False
 
 
-def _reminder_card(ctx: Context, offers: Sequence[Control]) -> Card:
-    this = this_one(ctx)
-    return closing_prompt(
-        ctx,
-        f"Session {ctx.session.number}: time is up",
-        snooze.button("Snooze 30 min", **this),
-        end_now.button("End session", **this).once(),
-        did_not_play.button("We didn't play", **this).once(),
-        *offers,
-    )
+def _offer(ctx: Context, blocking: Session, held_up: ScheduledStart) -> Offer:
+    return catch_up(ctx, blocking, f"{held_up.length.total_seconds() // 60:.0f}m" if held_up.length else "none")

@@ -9,7 +9,7 @@ from rules.core.refusal import Refusal
 from rules.table.campaign import Player
 from rules.table.cast import Character, active_character
 from rules.table.draft import Draft
-from rules.table.sessions import Session, is_absent
+from rules.table.sessions import is_at, is_expected
 
 
 class BondTurn(Record, frozen=True):
@@ -44,7 +44,9 @@ def start_go_round(draft: Draft, element: str, *, by_gm: bool) -> None:
     """Give each entrant a turn, in place of any turns that are left."""
     if not by_gm:
         raise Refusal("Only a GM can start a go-round. You can use `/bond declare` without one.")
-    if not (everyone := entrants(draft)):
+    session = draft.settle_session()
+    everyone = [pc for pc in entrants(draft) if not session.running or is_at(draft, session.number, pc.player)]
+    if not everyone:
         raise Refusal("No player here has a character with room for another bond. See `/bond list`.")
     draft.drop(*draft.all(BondTurn))
     go_round = draft.new_id()
@@ -78,4 +80,4 @@ def use_up(draft: Draft, *taken: BondTurn) -> None:
 
 
 def _is_here(ledger: Ledger, pc: Character) -> bool:
-    return bool(pc.player) and not pc.retired and not is_absent(ledger, ledger.get(Session).next_to_end, pc.player)
+    return bool(pc.player) and not pc.retired and is_expected(ledger, pc.player)

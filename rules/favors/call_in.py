@@ -18,7 +18,7 @@ from rules.favors.standing import (
 )
 from rules.table.cast import Npc
 from rules.table.draft import Draft
-from rules.table.sessions import Session
+from rules.table.sessions import is_open, next_number
 
 
 class CalledIn(NamedTuple):
@@ -31,7 +31,9 @@ class CalledIn(NamedTuple):
 def call_in(draft: Draft, npc: Npc, caller: int | None, *, push: bool) -> CalledIn:
     """Spend a Favor on a request, in place of any that is open. `caller` is the PC for whom it is spent, if any."""
     spent, before = spend_favor(draft), standing_with(draft, npc.id).level
-    request = draft.put(CalledFavor(npc.id, spent.id, draft.get(Session).next_to_end, caller=caller))
+    session = draft.settle_session()
+    ends_with = session.number if session.running else next_number(draft)
+    request = draft.put(CalledFavor(npc.id, spent.id, ends_with, caller=caller))
     called = push_request(draft, request) if push else CalledIn(request, before)
     return called._replace(before=before, spent=spent)
 
@@ -58,9 +60,10 @@ def settle_request(draft: Draft, npc: Npc, favor: int) -> None:
 
 
 def drop_old_requests(draft: Draft) -> None:
-    """Drop lapsed requests. Those of the session that ended last are kept, in case it is reopened."""
-    last_ended = draft.get(Session).last_ended
-    draft.drop(*(each for each in draft.all(CalledFavor) if each.session < last_ended))
+    """Drop lapsed requests. Those of a session that has just ended are kept, in case it is reopened."""
+    draft.drop(
+        *(each for each in draft.all(CalledFavor) if each.has_lapsed(draft) and not is_open(draft, each.session))
+    )
 
 
 def _still_open(ledger: Ledger, npc: Npc, favor: int) -> CalledFavor:

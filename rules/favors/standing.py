@@ -12,7 +12,7 @@ from rules.core.refusal import Refusal
 from rules.favors import MECHANIC
 from rules.table.cast import Character, Npc
 from rules.table.draft import Draft
-from rules.table.sessions import Session
+from rules.table.sessions import has_ended
 
 RIVAL, OPPONENT, NEUTRAL, ALLY = -3, -1, 0, 3
 NAMES = dict(enumerate(("Rival", "Enemy", "Opponent", "Neutral", "Acquaintance", "Friend", "Ally"), RIVAL))
@@ -62,7 +62,7 @@ class CalledFavor(Record, frozen=True):
         return self.lift > CALLED
 
     def has_lapsed(self, ledger: Ledger) -> bool:
-        return self.session <= ledger.get(Session).last_ended
+        return has_ended(ledger, self.session)
 
 
 class StandingChange(NamedTuple):

@@ -10,10 +10,10 @@ from rules.core.ledger import Change
 from rules.core.records import Record
 from rules.table.campaign import Archived, Campaign, Founder, Gm, Link
 from rules.table.draft import Draft
-from rules.table.sessions import Reminder
+from rules.table.sessions import Reminder, Session
 
 _LEFT_BEHIND = (Link, Gm, Founder, Archived)
-_BOUND = frozenset((*_LEFT_BEHIND, Campaign, Reminder))
+_BOUND = frozenset((*_LEFT_BEHIND, Campaign, Reminder, Session))
 
 
 def restore(draft: Draft, home: str, link: Link | None, lost: Iterable[Link]) -> None:
@@ -47,6 +47,9 @@ def rebound(record: Record | None, guild: str, home: str) -> Record | None:
         return replace(record, guild=guild, home=home, report_channel=None)
     if isinstance(record, Reminder):
         return replace(record, channel=home)
+    if isinstance(record, Session):
+        # Sign-up sessions may be running side by side, and cannot all move to one channel.
+        return replace(record, place=home if record.place and not record.sign_up else None)
     return None if isinstance(record, _LEFT_BEHIND) else record
 
 

@@ -11,7 +11,7 @@ from rules.core.ledger import Change, Ledger, RecordId
 from rules.core.records import Record, references
 from rules.table.cast import Character, Figure
 from rules.table.creation import Creation
-from rules.table.sessions import Session
+from rules.table.sessions import Reminder, Session
 
 UNDO = "undo"
 REACH = 200  # Undo reads every change since the one that it takes back, so it goes no further than this.
@@ -53,6 +53,9 @@ def plan_undo(
             taken.append(entry)
         else:
             standing.append(entry)
+    has_rung = any(isinstance(each.before, Reminder) for entry in taken[len(entries) :] for each in entry.changes)
+    for key in [key for key, change in changes.items() if _is_spent_reminder(ledger, change, now, has_rung=has_rung)]:
+        del changes[key]
     for key in [key for key, change in changes.items() if _is_still_needed(change, standing)]:
         del changes[key]
     if blocking := next(_dependants(changes, standing[::-1]), None):
@@ -78,6 +81,14 @@ def _has_fired(key: RecordId, change: Change[Record], later: Sequence[JournalEnt
         return False
     since = [(entry.actor, each.after) for entry in later for each in entry.changes if record_id(each.record) == key]
     return since == [(None, None)]
+
+
+def _is_spent_reminder(ledger: Ledger, change: Change[Record], now: datetime, *, has_rung: bool) -> bool:
+    """Whether an overdue reminder stays gone: the one that replaced it has rung, or there is none left to remove."""
+    reminder = change.record
+    if not (isinstance(reminder, Reminder) and is_overdue(reminder, now)) or ledger.find(Reminder, *reminder.key):
+        return False
+    return has_rung if change.after else True
 
 
 def _is_still_needed(change: Change[Record], standing: Sequence[JournalEntry]) -> bool:

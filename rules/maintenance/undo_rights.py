@@ -7,7 +7,7 @@ from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.maintenance.undo import REACH, JournalEntry, handed_on
 from rules.table.campaign import Gm
-from rules.table.sessions import Session
+from rules.table.sessions import has_moved_on
 
 EXPORT = "campaign export"
 ROLL = "roll"
@@ -78,7 +78,7 @@ def check_rights(
     opening = f"Your latest change was “{words}”"
     if _has_bots_dice(entry):
         raise Refusal(f"{opening} I rolled those dice, so only a GM can undo it.")
-    if entry.session != ledger.get(Session).number:
+    if has_moved_on(ledger, entry.session, undoer.user):
         raise Refusal(f"{opening} That was in session {entry.session}, so only a GM can undo it.")
     if pc := handed_on(ledger, undoer.user, entry, later):
         raise Refusal(f"{pc.name} is no longer your character, so only a GM can undo “{words}”")

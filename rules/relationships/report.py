@@ -8,6 +8,7 @@ from rules.core.refusal import Refusal
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven
 from rules.table.draft import Draft
+from rules.table.sessions import Session, is_at, running
 
 
 class Ticked(NamedTuple):
@@ -19,10 +20,16 @@ def unused(ledger: Ledger) -> list[Die]:
     return [die for roll in ledger.all(Roll) for die in roll.released if not ledger.find(Woven, *die.key)]
 
 
-def latest_session(ledger: Ledger) -> int:
-    """The last session that has a settled roll."""
+def is_for_prep(ledger: Ledger, die: Die, session: Session) -> bool:
+    """Whether a die could come up in a session. One whose player is at another, beside it, could not."""
+    at = [each.number for each in running(ledger) if is_at(ledger, each.number, die.roll.player)]
+    return not (session.running and at) or session.number in at
+
+
+def latest_session(ledger: Ledger, own: Session) -> int:
+    """The asker's own session if it has a settled roll, or else the last that has."""
     if settled := [roll.session for roll in ledger.all(Roll) if not roll.pending]:
-        return max(settled)
+        return own.number if own.number in settled else max(settled)
     raise Refusal(
         f"I hold no settled rolls. Reports reach back {SESSIONS_KEPT} sessions, and older ones are in `/history`."
     )

@@ -1,4 +1,4 @@
-"""A withheld die's life: it wakes when its session ends, and is gone when the next one does."""
+"""A withheld die's life: it wakes when its session ends, and is gone with the next that its player is at."""
 
 from typing import NamedTuple
 
@@ -8,32 +8,39 @@ from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships.rolls import Die, Roll
 from rules.table.draft import Draft
-from rules.table.sessions import Session, is_absent
+from rules.table.roster import join_by_playing
+from rules.table.sessions import ended_after, first_attended_after, has_ended, is_open
 
 SESSIONS_KEPT = 3  # Older rolls live on in the journal alone.
 
 
+class Term(NamedTuple):
+    """When a die from some roll can be spent. It is the same whether or not one was kept, which may be a secret."""
+
+    awake: bool
+    last_session: int | None  # The die is gone when this one ends. None is the next that its player joins.
+    expired: bool
+
+
 class Reserved(NamedTuple):
     die: Die
-    last_session: int  # It is gone when this one ends.
+    term: Term
 
 
-def last_session(ledger: Ledger, roll: Roll) -> int:
-    session = roll.session + 1
-    while is_absent(ledger, session, roll.player):
-        session += 1
-    return session
+def term_of(ledger: Ledger, roll: Roll) -> Term:
+    """The one rule for how long a die lasts."""
+    last = first_attended_after(ledger, roll.session, roll.player)
+    return Term(has_ended(ledger, roll.session), last, expired=last is not None and has_ended(ledger, last))
 
 
 def unspent(ledger: Ledger) -> list[Reserved]:
     """The withheld dice that were never spent, oldest first, expired ones included."""
     kept = ((roll, roll.kept) for roll in ledger.all(Roll) if roll.kept is not None and not roll.spent)
-    return [Reserved(roll.boons[place], last_session(ledger, roll)) for roll, place in kept]
+    return [Reserved(roll.boons[place], term_of(ledger, roll)) for roll, place in kept]
 
 
 def reserve(ledger: Ledger) -> list[Reserved]:
-    ended = ledger.get(Session).last_ended
-    return [each for each in unspent(ledger) if each.last_session > ended]
+    return [each for each in unspent(ledger) if not each.term.expired]
 
 
 def reserve_of(ledger: Ledger, player: str | None) -> list[Reserved]:
@@ -44,19 +51,31 @@ def oldest(ledger: Ledger, player: str) -> Reserved:
     if held := reserve_of(ledger, player):
         return held[0]
     if expired := [each for each in unspent(ledger) if each.die.roll.player == player]:
-        raise Refusal(f"Your withheld {expired[-1].die.face} expired when session {expired[-1].last_session} ended.")
+        raise Refusal(
+            f"Your withheld {expired[-1].die.face} expired when session {expired[-1].term.last_session} ended."
+        )
     raise Refusal("You hold no die. You can withhold a 5 or 6 when you `/roll-relationships`.")
-
-
-def is_spendable(held: Reserved, session: Session) -> bool:
-    return held.die.roll.session <= session.last_ended
 
 
 def spend(draft: Draft, held: Reserved) -> Roll:
     roll = held.die.roll
-    if not is_spendable(held, draft.get(Session)):
+    if not held.term.awake:
         raise Refusal(f"Your {held.die.face} is for next session. You can spend it once session {roll.session} ends.")
-    return draft.put(replace(roll, spent=True))
+    session = draft.settle_session()
+    if session.running:
+        join_by_playing(draft, roll.player, session)
+    return draft.put(replace(roll, spent=True, spent_in=session.number))
+
+
+def spent_during(ledger: Ledger, session: int) -> list[Roll]:
+    """The rolls whose die was spent in a session. One that does not say when was spent in its last."""
+    spent = (roll for roll in ledger.all(Roll) if roll.spent)
+    return [roll for roll in spent if (roll.spent_in or term_of(ledger, roll).last_session) == session]
+
+
+def give_back(draft: Draft, session: int) -> list[Roll]:
+    """Return the dice that were spent in a session that is being dropped."""
+    return [draft.put(replace(roll, spent=False, spent_in=None)) for roll in spent_during(draft, session)]
 
 
 def spent_die(ledger: Ledger, session: int, pc: int) -> Die:
@@ -69,5 +88,7 @@ def spent_die(ledger: Ledger, session: int, pc: int) -> Die:
 
 def is_history(ledger: Ledger, roll: Roll) -> bool:
     """Whether a roll can no longer matter. This never depends on a die being kept, which may be a secret."""
-    ended = ledger.get(Session).last_ended
-    return roll.session <= ended - SESSIONS_KEPT and last_session(ledger, roll) < ended and not roll.pending
+    if roll.pending or len(ended_after(ledger, roll.session)) < SESSIONS_KEPT:
+        return False
+    term = term_of(ledger, roll)
+    return term.expired and not (term.last_session and is_open(ledger, term.last_session))

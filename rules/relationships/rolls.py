@@ -22,7 +22,7 @@ from rules.table.campaign import Campaign
 from rules.table.cast import Character, Npc, mention
 from rules.table.creation import Creation
 from rules.table.draft import Draft
-from rules.table.sessions import Session, is_absent, is_early, present
+from rules.table.sessions import Session, is_at, is_early, just_ended, present, was_made_before_end
 
 SIDES = 6
 MEANINGS = {6: "aid", 5: "aid with a complication"}
@@ -49,6 +49,7 @@ class Roll(Record, frozen=True):
     hidden: bool = False
     kept: int | None = None
     spent: bool = False
+    spent_in: SessionNumber | None = None
 
     @property
     def due(self) -> datetime | None:
@@ -174,7 +175,7 @@ def give_all(draft: Draft, roll: Roll) -> Roll:
 
 def still_to_roll(ledger: Ledger, session: int) -> list[Character]:
     unrolled = (pc for pc in present(ledger, session) if not ledger.find(Roll, session, pc.id))
-    return [pc for pc in unrolled if ledger.of(Relationship, pc.id)]
+    return [pc for pc in unrolled if ledger.of(Relationship, pc.id) and had_joined(ledger, pc, session)]
 
 
 def was_in_play(ledger: Ledger, pc: Character, session: int) -> bool:
@@ -183,12 +184,19 @@ def was_in_play(ledger: Ledger, pc: Character, session: int) -> bool:
     return bool(creation and creation.ends_with <= session)
 
 
-def may_mean_last_session(ledger: Ledger, pc: Character, now: datetime) -> bool:
-    """Whether a PC skipped the last roll, and it is too soon for this session's."""
-    session = ledger.get(Session)
-    last = session.last_ended
-    owed = was_in_play(ledger, pc, last) and not is_absent(ledger, last, pc.player)
-    return owed and is_early(session, now) and not ledger.find(Roll, last, pc.id)
+def had_joined(ledger: Ledger, pc: Character, session: int) -> bool:
+    """Whether a PC was in the campaign by the end of a session."""
+    found = ledger.find(Session, session)
+    return bool(found and was_made_before_end(pc, found)) or was_in_play(ledger, pc, session)
+
+
+def missed_roll(ledger: Ledger, pc: Character, session: Session, now: datetime) -> int | None:
+    """The last session, if a PC skipped its roll and it is too soon for this session's."""
+    theirs = [each.number for each in just_ended(ledger) if is_at(ledger, each.number, pc.player)]
+    if not (theirs and is_early(session, now)):
+        return None
+    last = theirs[-1]
+    return last if was_in_play(ledger, pc, last) and not ledger.find(Roll, last, pc.id) else None
 
 
 def chance_of_any(count: int, faces: set[int]) -> Fraction:

@@ -13,9 +13,9 @@ from rules.core.records import Limit, Record, Tie, Tone
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.table.cast import Character, Npc
-from rules.table.creation import creation_entered, in_creation
+from rules.table.creation import creation_entered, in_creation, last_played
 from rules.table.draft import Draft
-from rules.table.sessions import Session
+from rules.table.sessions import attended
 
 MAX_SCORE = 3
 STARTING_POINTS = 3
@@ -56,10 +56,10 @@ class UnplacedPoints(Record, frozen=True):
     keyed_by = ("pc",)
     pc: PcId
     left: Annotated[int, Meta(ge=0, le=STARTING_POINTS)]
-    session: SessionNumber  # They lapse when this one ends.
+    session: SessionNumber  # They lapse with this one, or the first after it that the player is at.
 
     def has_lapsed(self, ledger: Ledger) -> bool:
-        return self.session <= ledger.get(Session).last_ended
+        return self.session <= last_played(ledger, self.pc)
 
 
 class WouldEnd(Refusal):
@@ -114,7 +114,8 @@ def adjust(draft: Draft, before: Relationship, change: int, *, by_gm: bool) -> R
         raise WouldEnd(draft.get(Npc, before.npc))
     after = _adjusted(before, change)
     if not (_pay_with_points(draft, after) or by_gm or is_new(draft, before.pc)):
-        after = _grown(before, change, draft.get(Session).number)
+        sessions = attended(draft, draft.get(Character, before.pc).player)
+        after = _grown(before, change, sessions[-1].number if sessions else 0)
     return _keep(draft, after, by_gm=by_gm)
 
 
@@ -173,9 +174,10 @@ def _adjusted(relationship: Relationship, change: int) -> Relationship:
 
 
 def _grown(relationship: Relationship, change: int, session: int) -> Relationship:
-    """A player's own adjustment: a net point a session."""
+    """A player's own adjustment: a net point in each session that they are at. 0 is before their first."""
     after = _adjusted(relationship, change)
     moved = change + (relationship.moved if relationship.moved_in == session else 0)
     if abs(moved) > 1:
-        raise Refusal(f"A score moves by one point a session, and this one has already moved in session {session}.")
+        when = f" in session {session}" if session else ""
+        raise Refusal(f"A score moves by one point a session, and this one has already moved{when}.")
     return replace(after, moved=moved, moved_in=session)

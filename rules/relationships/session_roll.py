@@ -14,7 +14,8 @@ from rules.table.campaign import Campaign, Secrecy
 from rules.table.cast import Character
 from rules.table.creation import creation_finished, in_creation
 from rules.table.draft import Draft
-from rules.table.sessions import Session
+from rules.table.roster import join_by_playing
+from rules.table.sessions import Joined, Session, has_moved_on, is_at, is_open
 
 
 class NewRoll(NamedTuple):
@@ -27,11 +28,14 @@ class NoRelationships(Refusal):
         super().__init__(f"{pc.name} has no relationships to roll yet.")
 
 
-def check_open(ledger: Ledger, session: int) -> None:
-    """Rolls are for this session, or for the last one that ended."""
-    current = ledger.get(Session)
-    if session not in (current.number, current.last_ended):
-        raise Refusal(f"Session {session} is not open for rolls. This is session {current.number}.")
+def open_for_rolls(draft: Draft, number: int | None) -> Session:
+    """The session that a roll is for: the one named, which must be running or just ended, or else the roller's own."""
+    if number is None:
+        return draft.settle_session()
+    if not is_open(draft, number):
+        raise Refusal(f"Session {number} is not open for rolls. This is session {draft.session.number}.")
+    session = draft.get(Session, number)
+    return draft.turn_to(session) if session.sign_up else session
 
 
 def next_to_roll(ledger: Ledger, pcs: Sequence[Character], session: int) -> Character:
@@ -44,9 +48,26 @@ def roll_for(draft: Draft, pc: Character, session: int, typed: str | None = None
     """Roll for a PC who has not yet rolled for a session."""
     if not draft.of(Relationship, pc.id):
         raise NoRelationships(pc)
-    if session < draft.get(Session).number and not (by_gm or rolls.was_in_play(draft, pc, session)):
-        raise Refusal(f"{pc.name} had no relationships in session {session}, so only a GM can roll for it.")
+    played = draft.get(Session, session)
+    if not by_gm:
+        _check_took_part(draft, pc, played)
+    if by_gm and pc.player and played.sign_up:
+        draft.put(Joined(session, pc.player))
+    join_by_playing(draft, pc.player, played)
+    if played.sign_up and not is_at(draft, session, pc.player):
+        raise Refusal(f"{pc.name} is not at session {session}. Roll in its channel, or press Join on its opening post.")
     return _roll(draft, pc, session, typed, rolls.open_withholders(draft, session))
+
+
+def _check_took_part(ledger: Ledger, pc: Character, session: Session) -> None:
+    if not rolls.had_joined(ledger, pc, session.number):
+        raise Refusal(f"{pc.name} joined after session {session.number} ended. Their first roll is for the next one.")
+    if (
+        pc.player
+        and has_moved_on(ledger, session.number, pc.player)
+        and not rolls.was_in_play(ledger, pc, session.number)
+    ):
+        raise Refusal(f"{pc.name} had no relationships in session {session.number}, so only a GM can roll for it.")
 
 
 def roll_for_everyone(draft: Draft, session: int) -> list[NewRoll]:

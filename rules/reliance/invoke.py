@@ -8,16 +8,15 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from rules.core.fields import PcId, SessionNumber, Value
-from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.reliance import MECHANIC
 from rules.reliance.feats import TERMS, Feat, Use, feats_of
 from rules.reliance.motivations import D20Face, Id, Motivation, MotivationKind
 from rules.reliance.points import holdings_of, put_holdings, spent
-from rules.reliance.waits import Clock, Wait, WaitReason, check_free, clock_of, wait_for
+from rules.reliance.waits import Clock, Wait, WaitReason, check_free, clock_in, wait_for
 from rules.table.draft import Draft
-from rules.table.sessions import Session
+from rules.table.sessions import is_open
 
 MAX_MODIFIER = 100
 CONVICTION_SIDES = 12
@@ -91,7 +90,7 @@ def reliance_die(motivation: Motivation, feats: Collection[Feat]) -> RelianceDie
 
 def invoke_motivation(draft: Draft, motivation: Motivation, purpose: Purpose, rolled: str | None = None) -> Invoked:
     """Spend points from a motivation, start its waits, and roll its die."""
-    pc, terms, clock = motivation.pc, TERMS[purpose.use], clock_of(draft)
+    pc, terms, clock = motivation.pc, TERMS[purpose.use], clock_in(draft, draft.settle_session().number)
     feats = feats_of(draft, pc)
     _check_purpose(purpose, feats, rolled)
     put_holdings(draft, spent(holdings_of(draft, pc), motivation, terms.cost))
@@ -112,11 +111,11 @@ def invoke_motivation(draft: Draft, motivation: Motivation, purpose: Purpose, ro
     return Invoked(points_left, waits, roll, offer)
 
 
-def open_reroll(ledger: Ledger, pc: int, offer: int) -> Reroll:
+def open_reroll(draft: Draft, pc: int, offer: int) -> Reroll:
     """The offer of a reroll with this id, if it still stands."""
-    found = ledger.find(Reroll, pc)
-    is_current = found and found.id == offer and found.session == ledger.get(Session).number
-    if not (found and is_current and ledger.find(Motivation, pc, found.motivation)):
+    found = draft.find(Reroll, pc)
+    is_current = found and found.id == offer and found.session == draft.session.number
+    if not (found and is_current and draft.find(Motivation, pc, found.motivation)):
         raise Refusal("That reroll has been used, or its moment has passed.")
     return found
 
@@ -130,8 +129,16 @@ def take_reroll(draft: Draft, pc: int, offer: int, rolled: str | None = None) ->
 
 def clear_past_sessions(draft: Draft) -> None:
     """Drop the clocks, waits and rerolls that lapsed with an earlier session."""
-    timed: tuple[Clock | Wait | Reroll, ...] = (*draft.all(Clock), *draft.all(Wait), *draft.all(Reroll))
-    draft.drop(*(each for each in timed if each.session < draft.get(Session).number))
+    draft.drop(*(each for each in _timed(draft) if not is_open(draft, each.session)))
+
+
+def start_story_time(draft: Draft, session: int) -> None:
+    """Begin a session at round 1, without the waits from before its start or from a dropped one of that number."""
+    draft.drop(*(each for each in _timed(draft) if each.session == session))
+
+
+def _timed(draft: Draft) -> tuple[Clock | Wait | Reroll, ...]:
+    return (*draft.all(Clock), *draft.all(Wait), *draft.all(Reroll))
 
 
 def _check_purpose(purpose: Purpose, feats: Collection[Feat], rolled: str | None) -> None:

@@ -70,13 +70,17 @@ _REASONS = {
 }
 
 
-def clock_of(ledger: Ledger) -> Clock:
-    session = ledger.get(Session).number
+def clock_of(draft: Draft) -> Clock:
+    """The story time of the session that an action belongs to."""
+    return clock_in(draft, draft.session.number)
+
+
+def clock_in(ledger: Ledger, session: int) -> Clock:
     return ledger.find(Clock, session) or Clock(session)
 
 
 def pass_rounds(draft: Draft, rounds: int) -> RoundsPassed:
-    before = clock_of(draft)
+    before = clock_in(draft, draft.settle_session().number)
     if before.round + rounds > MAX_ROUND:
         raise Refusal(f"A session holds up to {MAX_ROUND:,} rounds. The next one starts again from 1.")
     after = draft.put(replace(before, round=before.round + rounds))
@@ -87,6 +91,8 @@ def pass_rounds(draft: Draft, rounds: int) -> RoundsPassed:
 
 def reach_round(draft: Draft, session: int, to: int) -> RoundsPassed:
     """Move on to a named round, so that two people who ask for it move time on once."""
+    if (named := draft.find(Session, session)) and named.running:
+        draft.turn_to(named)
     clock = clock_of(draft)
     if session != clock.session or to <= clock.round:
         raise RoundIsPast(f"The story has already moved on: this is round {clock.round}.")
@@ -103,12 +109,12 @@ def wait_for(clock: Clock, motivation: Motivation, bar: WaitReason) -> Wait:
     )
 
 
-def check_free(ledger: Ledger, motivation: Motivation, *bars: WaitReason) -> None:
+def check_free(draft: Draft, motivation: Motivation, *bars: WaitReason) -> None:
     """Refuse with the longest of these waits, so that sitting it out is enough."""
-    clock = clock_of(ledger)
+    clock = clock_in(draft, draft.settle_session().number)
     running = [
         wait
-        for wait in ledger.of(Wait, motivation.pc)
+        for wait in draft.of(Wait, motivation.pc)
         if wait.bar in bars
         and is_running(wait, clock)
         and (wait.bar is WaitReason.INVOKED or wait.motivation == motivation.id)

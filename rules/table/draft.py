@@ -1,5 +1,7 @@
 """A campaign while a move is being made. Every move in `rules` takes one, and changes it."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from random import Random
 
@@ -11,19 +13,55 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign
 from rules.table.cast import Npc
+from rules.table.sessions import Session, Whereabouts, fitting
+
+
+def _refuse_to_guess(sessions: Sequence[Session]) -> Session:
+    raise Refusal("Several sessions are running. Do that in the channel of the one that you mean.")
 
 
 class Draft(Overlay):
     """The committed records with one action's changes on top. If the action is refused, it is thrown away."""
 
-    __slots__ = ("_ids_used", "chance", "now", "number", "throws")
+    __slots__ = ("_ids_used", "_session", "ask_which", "chance", "now", "number", "throws", "where")
 
     def __init__(self, base: Ledger, number: int, now: datetime, chance: Random) -> None:
         super().__init__(base)
         self.number = number  # Of the journal entry that this will become.
         self.now, self.chance = now, chance
         self.throws: list[Throw] = []
+        self.where = Whereabouts()
+        self.ask_which: Callable[[Sequence[Session]], Session] = _refuse_to_guess
+        self._session: int | None = None
         self._ids_used = 0
+
+    @property
+    def session(self) -> Session:
+        """The session that this action belongs to, running or ended. If two fit, it is the later."""
+        return self._fitting()[-1]
+
+    def settle_session(self) -> Session:
+        """The same, for a move whose result depends on it. If two fit, the user is asked."""
+        found = self._fitting()
+        return self.turn_to(self.ask_which(found) if len(found) > 1 else found[0])
+
+    def turn_to(self, session: Session) -> Session:
+        """Make this action belong to a session, wherever it came from."""
+        self._session = session.number
+        return session
+
+    @contextmanager
+    def looking_at(self, number: int) -> Iterator[None]:
+        """Read the campaign as if this action belonged to a session."""
+        before, self._session = self._session, number
+        try:
+            yield
+        finally:
+            self._session = before
+
+    def _fitting(self) -> list[Session]:
+        settled = self.find(Session, self._session)
+        return [settled] if settled else fitting(self, self.where)
 
     def new_id(self) -> int:
         self._ids_used += 1

@@ -16,7 +16,7 @@ _NAMED: dict[str, type | tuple[type, ...]] = {"pc": Character, "npc": Npc, "eith
 
 def faults(ledger: Ledger, among: Sequence[Record] | None = None) -> Iterator[str]:
     """What is wrong with a campaign, or with just some of its records."""
-    if not (ledger.find(Campaign) and ledger.find(Session)):
+    if not (ledger.find(Campaign) and ledger.count(Session)):
         yield "the campaign or its session is missing"
         return
     records = list(ledger) if among is None else among

@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from rules.core.fields import Moment, Value
 from rules.core.ledger import Ledger
 from rules.core.records import Record
-from rules.table.sessions import OUT_OF_DATE, Session
+from rules.table.campaign import Campaign
+from rules.table.sessions import OUT_OF_DATE, Session, clash, running, uses_sign_up
 from rules.table.times import LONGEST
 from rules.table.zones import zones
 
 MAX_WEEKS_APART = 4
+_HALF_A_WEEK = timedelta(days=3)  # A game night that moves by no more than this is still the same one.
 
 
 class Day(StrEnum):
@@ -72,6 +74,17 @@ def scheduled(now: datetime, day: Day, hour: time, zone: str, length: timedelta 
     return first if first.due > now else replace(first, next_date=first.next_date + timedelta(weeks=1))
 
 
+def keeping_skips(new: Schedule, old: Schedule, now: datetime) -> Schedule:
+    """A changed schedule, still without the weeks that were skipped on the old one."""
+    skipped = replace(old, next_date=old.next_date - timedelta(weeks=old.every))
+    if skipped.due <= now:
+        return new
+    earliest = skipped.next_date + timedelta(weeks=new.every) - _HALF_A_WEEK
+    while new.next_date < earliest:
+        new = replace(new, next_date=new.next_date + timedelta(weeks=1))
+    return new
+
+
 def following(schedule: Schedule) -> Schedule:
     return replace(schedule, next_date=schedule.next_date + timedelta(weeks=schedule.every))
 
@@ -81,10 +94,13 @@ class ScheduledStart(NamedTuple):
     length: timedelta | None
 
 
-def waiting_start(ledger: Ledger, now: datetime) -> ScheduledStart | None:
-    """A scheduled session that the running one is holding up, and whose time is not yet over."""
-    schedule, session = ledger.find(Schedule), ledger.get(Session)
+def waiting_start(ledger: Ledger, session: Session, now: datetime) -> ScheduledStart | None:
+    """A scheduled session that a running one is holding up, and whose time is not yet over."""
+    schedule = ledger.find(Schedule)
     if not (schedule and schedule.held_up and session.running and schedule.held_up > session.since):
+        return None
+    planned = Session(session.number + 1, now, place=ledger.get(Campaign).home, sign_up=uses_sign_up(ledger))
+    if [each for each in running(ledger) if clash(each, planned)] != [session]:
         return None
     over = schedule.held_up + (schedule.length or timedelta(weeks=schedule.every))
     return ScheduledStart(schedule.held_up, schedule.length) if now < over else None

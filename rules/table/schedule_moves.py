@@ -1,16 +1,17 @@
 """Changing the schedule, and what happens when a scheduled start or a reminder comes due."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.core.journal import Entry
 from rules.core.ledger import Ledger
+from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.table.draft import Draft
-from rules.table.schedule import Schedule, ScheduledStart, following, latest, rewound
-from rules.table.session_moves import can_begin, drop_running, start_scheduled
-from rules.table.sessions import OUT_OF_DATE, Reminder, Session
+from rules.table.schedule import Schedule, ScheduledStart, following, keeping_skips, latest, rewound
+from rules.table.session_moves import coming, start_scheduled
+from rules.table.sessions import OUT_OF_DATE, Reminder, Session, clash, rivals
 
 
 class Skipped(NamedTuple):
@@ -21,9 +22,14 @@ class Skipped(NamedTuple):
 class GameTime(NamedTuple):
     """What a scheduled start did. If nothing began or was held up, the GM had already started that session."""
 
-    dropped: int | None = None  # The last scheduled session, if nobody came to it.
     begun: Session | None = None
-    held_up: ScheduledStart | None = None  # It waits for the running session to end.
+    held_up: ScheduledStart | None = None  # It waits for a running session to end.
+    held_up_by: Session | None = None
+
+
+def set_schedule(draft: Draft, schedule: Schedule) -> Schedule:
+    old = draft.find(Schedule)
+    return draft.put(keeping_skips(schedule, old, draft.now) if old else schedule)
 
 
 def skip(draft: Draft) -> Skipped:
@@ -40,29 +46,47 @@ def is_game_time(draft: Draft) -> bool:
     return bool(schedule and schedule.due <= draft.now)
 
 
-def open_session(draft: Draft, last_acted: datetime | None, channel: str, *, wrapped_up: bool) -> GameTime:
-    """Move the schedule on, and start the session that is due. `last_acted` is when a person last did anything."""
-    schedule, session = latest(draft.get(Schedule), draft.now), draft.get(Session)
+def maybe_not_played(draft: Draft, channel: str) -> Session | None:
+    """The last scheduled session, if it is still running at the next one's time. It is dropped unless it was played."""
+    due = latest(draft.get(Schedule), draft.now).due
+    for session in rivals(draft, coming(draft, channel)):
+        # A session as long as the gap between two has had no time for its closing rolls.
+        just_over = session.until and due - session.until < OUT_OF_DATE
+        if session.scheduled and not just_over:
+            return session
+    return None
+
+
+def shows_play(entry: Entry[Record]) -> bool:
+    """Whether an entry rolled a die or changed a tie."""
+    ties = ((each.before and each.before.tie(), each.after and each.after.tie()) for each in entry.changes)
+    return any(event.throws for event in entry.events) or any(before != after for before, after in ties)
+
+
+def open_session(draft: Draft, channel: str) -> GameTime:
+    """Move the schedule on, and start the session that is due."""
+    schedule, wanted = latest(draft.get(Schedule), draft.now), coming(draft, channel)
     planned = ScheduledStart(schedule.due, schedule.length)
     moved_on = draft.put(following(schedule))
-    dropped = drop_running(draft) if _was_not_played(session, planned, last_acted) else None
-    if can_begin(draft, wrapped_up=wrapped_up):
-        return GameTime(dropped, begun=start_scheduled(draft, planned, channel))
-    if planned.at - session.since < OUT_OF_DATE:  # The GM has started this very session by hand.
-        return GameTime(dropped)
+    for session in draft.all(Session):
+        began = session.since if session.running and session.started else session.began
+        if began and planned.at - began < OUT_OF_DATE and clash(session, wanted):
+            draft.turn_to(session)  # The GM has started this very session by hand, and may have ended it too.
+            return GameTime()
+    if not (blocking := rivals(draft, wanted)):
+        return GameTime(begun=start_scheduled(draft, planned, channel))
+    session = draft.turn_to(blocking[0])
     draft.put(replace(moved_on, held_up=planned.at))
-    if planned.length and not draft.find(Reminder):
-        draft.put(Reminder(planned.at + planned.length, channel))
-    return GameTime(dropped, held_up=planned)
+    if planned.length and not draft.find(Reminder, session.number):
+        draft.put(Reminder(planned.at + planned.length, channel, session.number))
+    return GameTime(held_up=planned, held_up_by=session)
 
 
-def take_due_reminder(draft: Draft) -> Reminder | None:
-    """Remove the reminder and return it, if its time has come."""
-    reminder = draft.find(Reminder)
-    if not reminder or reminder.at > draft.now:
-        return None
-    draft.drop(reminder)
-    return reminder
+def take_due_reminders(draft: Draft) -> list[Reminder]:
+    """Remove and return the reminders whose time has come."""
+    due = [reminder for reminder in draft.all(Reminder) if reminder.at <= draft.now]
+    draft.drop(*due)
+    return due
 
 
 def rewind(draft: Draft) -> bool:
@@ -72,17 +96,10 @@ def rewind(draft: Draft) -> bool:
         return False
     draft.put(schedule)
     draft.drop(*(reminder for reminder in draft.all(Reminder) if reminder.at > moved.leap.noticed))
-    session = draft.get(Session)
-    if session.since > draft.now:  # Or every start until then would be taken for this session's.
-        draft.put(replace(session, since=draft.now, until=None))
+    for session in draft.all(Session):
+        if session.since > draft.now:  # Or every start until then would be taken for this session's.
+            draft.put(replace(session, since=draft.now, until=None, began=None))
     return True
-
-
-def _was_not_played(session: Session, following_start: ScheduledStart, last_acted: datetime | None) -> bool:
-    # A session as long as the gap between two has had no time for its closing rolls.
-    just_over = session.until and following_start.at - session.until < OUT_OF_DATE
-    anyone_came = last_acted and last_acted >= session.since
-    return session.running and session.scheduled and not just_over and not anyone_came
 
 
 def _schedule_of(ledger: Ledger) -> Schedule:

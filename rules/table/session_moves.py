@@ -1,27 +1,39 @@
-"""Starting, ending, cancelling and reopening a session, and marking who missed it.
+"""Starting, ending, cancelling and reopening a session.
 
-`wrapped_up` says whether the table has done something that belongs to the end of the current session.
-`channel` is where the reminder to close the session will be posted.
+`channel` is a new session's place, where the reminder to close it will be posted.
 """
 
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from rules.core.fields import Person
+from msgspec.structs import replace
+
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign, Pace, Player
 from rules.table.draft import Draft
 from rules.table.schedule import ScheduledStart, waiting_start
 from rules.table.sessions import (
+    ENDED_KEPT,
+    KEPT_EACH,
+    MAX_RUNNING,
     SNOOZE,
     USUAL_LENGTH,
     Absence,
+    Joined,
     Reminder,
     Session,
+    attended,
+    clash,
+    ended,
     first_session,
-    is_absent,
+    just_ended,
     looks_out_of_date,
+    newest,
+    next_number,
+    rivals,
+    running,
+    uses_sign_up,
 )
 from rules.table.times import read_length
 
@@ -37,19 +49,26 @@ class Cancelled(NamedTuple):
     waiting: ScheduledStart | None
 
 
+class StillRunning(Refusal):
+    """A session cannot start until another has ended."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(f"Session {session.number} is still running.")
+        self.session = session
+
+
+class AlreadyEnded(Refusal):
+    def __init__(self, session: Session) -> None:
+        super().__init__(f"Session {session.number} has already ended, and no other was started.")
+        self.session = session
+
+
 class NextIsRunning(Refusal):
     """A session cannot be reopened while the one after it runs."""
 
-    def __init__(self, last: int) -> None:
-        super().__init__(f"Session {last + 1} is running. Reopening {last} drops it, uncounted.")
-
-
-class WhichSession(Refusal):
-    """The session count may have been forgotten, so "this session" could be either of two."""
-
-    def __init__(self, number: int) -> None:
-        super().__init__(f"Session {number} was a while ago, and {number + 1} has not begun. Which do you mean?")
-        self.numbers = (number, number + 1)
+    def __init__(self, last: int, following: Session) -> None:
+        super().__init__(f"Session {following.number} is running. Reopening {last} drops it, uncounted.")
+        self.last, self.following = last, following
 
 
 def length_of(ledger: Ledger, typed: str | None) -> timedelta | None:
@@ -59,16 +78,13 @@ def length_of(ledger: Ledger, typed: str | None) -> timedelta | None:
     return USUAL_LENGTH if ledger.get(Campaign).pace is Pace.LIVE else None
 
 
-def can_begin(ledger: Ledger, *, wrapped_up: bool) -> bool:
-    """Whether a session can start without another being ended."""
-    session = ledger.get(Session)
-    return not session.running or not (session.started or wrapped_up)
+def coming(draft: Draft, channel: str) -> Session:
+    """The session that a start in this place would make."""
+    return Session(next_number(draft), draft.now, place=channel, gm=draft.where.user, sign_up=uses_sign_up(draft))
 
 
-def start(draft: Draft, length: timedelta | None, channel: str, *, wrapped_up: bool) -> Session:
+def start(draft: Draft, length: timedelta | None, channel: str) -> Session:
     """Start the next session now."""
-    if not can_begin(draft, wrapped_up=wrapped_up):
-        raise Refusal(f"Session {draft.get(Session).number} is still running.")
     return _begin(draft, draft.now, length, channel, scheduled=False)
 
 
@@ -77,114 +93,135 @@ def start_scheduled(draft: Draft, planned: ScheduledStart, channel: str) -> Sess
     return _begin(draft, planned.at, planned.length, channel, scheduled=True)
 
 
-def start_after(draft: Draft, ended: Ended, typed_length: str | None, channel: str) -> Session:
+def start_after(draft: Draft, last: Ended, typed_length: str | None, channel: str) -> Session:
     """Go straight on to the next session. It is the scheduled one that was waiting, unless its length differs."""
     length = length_of(draft, typed_length)
-    if ended.waiting and (not typed_length or length == ended.waiting.length):
-        return start_scheduled(draft, ended.waiting, channel)
-    return _begin(draft, draft.now, length, channel, scheduled=False)
+    if last.waiting and (not typed_length or length == last.waiting.length):
+        return _begin(draft, last.waiting.at, last.waiting.length, channel, scheduled=False)  # A GM is starting it.
+    return start(draft, length, channel)
 
 
 def _begin(draft: Draft, at: datetime, length: timedelta | None, channel: str, *, scheduled: bool) -> Session:
-    until = at + length if length else None
-    _clear_reminder(draft)
-    if until:
-        draft.put(Reminder(until, channel))
-    return draft.put(Session(draft.get(Session).next_to_end, at, until=until, scheduled=scheduled))
+    session = replace(coming(draft, channel), since=at, until=at + length if length else None)
+    if scheduled:
+        session = replace(session, scheduled=True, gm=None)
+    for rival in rivals(draft, session):
+        raise StillRunning(rival)
+    _check_room(draft)
+    if session.until:
+        draft.put(Reminder(session.until, channel, session.number))
+    return draft.turn_to(draft.put(session))
 
 
-def end(draft: Draft) -> Ended:
-    """End the running session."""
-    session = draft.get(Session)
+def end(draft: Draft, session: Session) -> Ended:
+    """End a running session."""
     if not session.running:
-        raise Refusal(f"Session {session.number} has already ended, and no other was started.")
-    return count_as_played(draft)
+        raise AlreadyEnded(session)
+    waiting = waiting_start(draft, session, draft.now)
+    _close(draft, replace(session, began=session.since if session.started and not session.scheduled else None))
+    return Ended(session.number, waiting, has_overrun(draft, session) and not waiting)
 
 
-def count_as_played(draft: Draft) -> Ended:
-    """End the running session, or else one that was played without being started."""
-    waiting = waiting_start(draft, draft.now)
-    ended = Ended(draft.get(Session).next_to_end, waiting, _has_overrun(draft) and not waiting)
-    draft.put(Session(ended.number, draft.now, running=False))
-    _clear_reminder(draft)
-    return ended
+def count_as_played(draft: Draft, channel: str) -> Ended:
+    """End a session that was played without being started."""
+    session = coming(draft, channel)
+    for rival in rivals(draft, session):
+        raise StillRunning(rival)
+    _close(draft, session)
+    return Ended(session.number, None, overran=False)
 
 
-def cancel(draft: Draft, *, wrapped_up: bool) -> Cancelled:
-    """Drop the running session, because the table did not play."""
-    if can_begin(draft, wrapped_up=wrapped_up):
+def _close(draft: Draft, session: Session) -> None:
+    if not session.started:
+        session = replace(session, started=True, place=next(iter(draft.where.places), None), gm=draft.where.user)
+        session = replace(session, sign_up=uses_sign_up(draft))
+    draft.turn_to(draft.put(replace(session, since=draft.now, until=None, running=False, ended_in=draft.number)))
+    draft.stage(Reminder, session.key, None)
+
+
+def drop_old_sessions(draft: Draft) -> None:
+    """Drop the records of sessions that nothing is counted from any more. The journal keeps them."""
+    if old := {session.number for session in ended(draft)[:-ENDED_KEPT]}:
+        for player in draft.all(Player):
+            past = [session.number for session in attended(draft, player.user) if not session.running]
+            old.difference_update(past[-KEPT_EACH:])
+        _erase(draft, old - {newest(draft).number})
+
+
+def cancel(draft: Draft, session: Session) -> Cancelled:
+    """Drop a running session, because the table did not play. Its number is used again if it was the highest."""
+    if not (session.running and session.started):
         raise Refusal("No session is running, so there is none to drop. To take back an end, use `/session reopen`.")
-    waiting = waiting_start(draft, draft.now)
-    return Cancelled(drop_running(draft), waiting)
+    waiting = waiting_start(draft, session, draft.now)
+    _erase(draft, {session.number})
+    if not draft.count(Session):
+        draft.put(first_session(draft.now, session.number))
+    return Cancelled(session.number, waiting)
 
 
-def drop_running(draft: Draft) -> int:
-    """Go back to before the running session, and return the number that it had."""
-    session = draft.get(Session)
-    last = session.last_ended
-    draft.put(Session(last, draft.now, running=False) if last else first_session(draft.now))
-    _clear_reminder(draft)
-    draft.drop(*(absence for absence in draft.all(Absence) if absence.session == session.number))
-    return session.number
+def _erase(draft: Draft, numbers: set[int]) -> None:
+    parts: tuple[Absence | Joined | Reminder, ...] = (*draft.all(Absence), *draft.all(Joined), *draft.all(Reminder))
+    draft.drop(*(part for part in parts if part.session in numbers))
+    draft.drop(*(draft.get(Session, number) for number in numbers))
 
 
-def reopen(draft: Draft) -> Session:
-    """Take back the last session's end."""
-    session = draft.get(Session)
-    if not session.last_ended:
-        raise Refusal("No session has ended yet.")
+def last_before(ledger: Ledger, session: Session) -> Session | None:
+    """The session that has just ended where this one is now running."""
+    return next((each for each in reversed(just_ended(ledger)) if clash(each, session)), None)
+
+
+def to_reopen(draft: Draft) -> Session:
+    """The session whose end `/session reopen` would take back."""
+    session = draft.settle_session()
+    if last := last_before(draft, session) if session.running else session:
+        return last
+    raise Refusal("No session has ended here yet." if ended(draft) else "No session has ended yet.")
+
+
+def reopen(draft: Draft, session: Session) -> Session:
+    """Take back a session's end."""
+    for rival in rivals(draft, session):
+        raise NextIsRunning(session.number, rival)
+    _check_room(draft)
+    reopened = replace(session, since=draft.now, running=True, scheduled=False, began=None, ended_in=0)
+    if not session.sign_up and session != newest(draft):
+        raise Refusal(f"Session {session.number} can't be reopened, because a later one has been played.")
+    return draft.turn_to(draft.put(reopened))
+
+
+def snooze(draft: Draft, session: Session, channel: str) -> Reminder:
+    return draft.put(Reminder(draft.now + SNOOZE, channel, session.number))
+
+
+def named_by_button(ledger: Ledger, number: int) -> Session:
+    """The session with this number or, if it is gone or has been followed by another, the latest of those."""
+    session = ledger.find(Session, number)
+    if not session:
+        return newest(ledger)
     if session.running:
-        raise NextIsRunning(session.last_ended)
-    return draft.put(Session(session.last_ended, draft.now))
+        return session
+    return [each for each in ledger.all(Session) if each is session or clash(each, session)][-1]
 
 
-def snooze(draft: Draft, channel: str) -> Reminder:
-    return draft.put(Reminder(draft.now + SNOOZE, channel))
-
-
-def toggle_absence(draft: Draft, player: Person) -> bool:
-    """Mark a player absent from this session, or present again. Returns whether they are now absent."""
-    if not draft.find(Player, player.id):
-        raise Refusal(f"{player.name} has no character in this campaign.")
-    session = draft.get(Session)
-    if _has_overrun(draft) or (not session.running and looks_out_of_date(session, draft.now)):
-        raise WhichSession(session.number)
-    away = not is_absent(draft, session.number, player.id)
-    set_absence(draft, player, session.number, away=away)
-    return away
-
-
-def set_absence(draft: Draft, player: Person, number: int, *, away: bool) -> None:
-    """Mark a player absent from, or present for, this session or the next."""
-    current = draft.get(Session).number
-    if number not in (current, current + 1) or not draft.find(Player, player.id):
-        raise Refusal("That button is from earlier. Use `/session absent` again.")
-    if is_absent(draft, number, player.id) == away:
-        raise Refusal(f"{player.name} is already marked {'absent from' if away else 'present for'} session {number}.")
-    if away:
-        draft.put(Absence(number, player.id))
-    else:
-        draft.drop(Absence(number, player.id))
-
-
-def check_still(ledger: Ledger, number: int, since: int | None, *, running: bool) -> None:
-    """Refuse unless the session is the one that a button was made for."""
-    session = ledger.get(Session)
+def still(draft: Draft, number: int, since: int | None, *, running: bool) -> Session:
+    """The session that a button was made for, which the action then belongs to. It must stand as it did."""
+    session = named_by_button(draft, number)
     if (session.number, session.running) != (number, running) or since not in (None, session.timestamp):
         state = "is running" if session.running else "has ended"
         raise Refusal(f"That button is from earlier. Session {session.number} {state} now.")
+    return draft.turn_to(session)
 
 
 def check_out_of_date(draft: Draft) -> None:
-    if not looks_out_of_date(draft.get(Session), draft.now):
+    if not looks_out_of_date(draft.session, draft.now):
         raise Refusal("The session count is up to date now. Try again.")
 
 
-def _has_overrun(draft: Draft) -> bool:
+def has_overrun(draft: Draft, session: Session) -> bool:
     """Whether a live session was left running so long that the table may be at the next."""
-    session = draft.get(Session)
     return session.running and draft.get(Campaign).pace is Pace.LIVE and looks_out_of_date(session, draft.now)
 
 
-def _clear_reminder(draft: Draft) -> None:
-    draft.drop(*draft.all(Reminder))
+def _check_room(ledger: Ledger) -> None:
+    if len(running(ledger)) >= MAX_RUNNING:
+        raise Refusal(f"Up to {MAX_RUNNING} sessions can run at once. End one with `/session end` in its channel.")

@@ -1,50 +1,89 @@
-"""The session count, the closing reminder, and absences.
+"""Sessions: each has a number, a place, a GM and a roster, and several may run at once.
 
-Whatever lapses with a session is worked out from its number rather than stored,
+Whatever lapses with a session is worked out from these records rather than stored,
 so cancelling or reopening one, or marking an absence late, has nothing to put back.
+
+Only recent sessions have a record. One that has none counts as having ended before all those with higher numbers.
 """
 
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from enum import StrEnum
+from operator import attrgetter
+from typing import Annotated, NamedTuple
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from rules.core.fields import Moment, PlaceId, SessionNumber, UserId
+from rules.core.journal import IDS_PER_ENTRY
 from rules.core.ledger import Ledger
-from rules.core.records import Record
+from rules.core.records import Limit, Record
+from rules.table.campaign import Gm
 from rules.table.cast import Character, party
 
 USUAL_LENGTH = timedelta(hours=4)
 SNOOZE = timedelta(minutes=30)
 OUT_OF_DATE = timedelta(hours=12)
 
+MAX_RUNNING = 20
+ENDED_KEPT = 12  # The latest to end keep their records,
+KEPT_EACH = 4  # and so do the last few that each player was at.
+
+
+class Attendance(StrEnum):
+    EVERYONE = "everyone"
+    SIGN_UP = "sign-up"
+
+
+class SessionRules(Record, frozen=True):
+    attendance: Attendance = Attendance.EVERYONE
+
 
 class Session(Record, frozen=True):
-    """The running session, or else the last one ended."""
+    """A session that is running or has ended."""
 
+    keyed_by = ("number",)
+    limit = Limit(2500, "recent sessions")
     number: SessionNumber
-    since: Moment
+    since: Moment  # When it began or, once it has ended, when it did so.
     running: bool = True
-    started: bool = True  # A new campaign is in session 1 before anyone says so.
+    started: bool = True  # A new campaign is in its first session before anyone says so.
     until: Moment | None = None
     scheduled: bool = False
+    place: PlaceId | None = None
+    gm: UserId | None = None  # Nobody in particular runs one that the schedule opened.
+    sign_up: bool = False  # Its roster is those who have `Joined`. Otherwise it is all who have no `Absence`.
+    began: Moment | None = None  # Kept when it ends, if a GM had started it.
+    ended_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that ended it, if that is known.
 
     @property
-    def last_ended(self) -> int:
-        return self.number - 1 if self.running else self.number
-
-    @property
-    def next_to_end(self) -> int:
-        return self.last_ended + 1
+    def order(self) -> tuple[int, int]:
+        """Sorts ended sessions by when they ended, whatever the host's clock said."""
+        return self.ended_in, self.number
 
     @property
     def timestamp(self) -> int:
         """`since` in whole seconds, as a button carries it."""
         return int(self.since.timestamp())
 
+    def faults(self, ledger: Ledger) -> Iterator[str]:
+        if self.running and (rivals(ledger, self) or not (self.sign_up or self == newest(ledger))):
+            yield "a session is running that a later one has replaced"
+
+    @classmethod
+    def joint_faults(cls, ledger: Ledger) -> Iterator[str]:
+        if len(running(ledger)) > MAX_RUNNING:
+            yield f"more than {MAX_RUNNING} sessions are running"
+
 
 class Reminder(Record, frozen=True):
+    """The call to close a session."""
+
+    keyed_by = ("session",)
     at: Moment
     channel: PlaceId
+    session: SessionNumber
 
     @property
     def due(self) -> datetime:
@@ -55,13 +94,177 @@ class Reminder(Record, frozen=True):
 
 
 class Absence(Record, frozen=True):
+    """A player who is off the roster of a session that everyone is otherwise at. It may not have begun yet."""
+
     keyed_by = ("session", "player")
     session: SessionNumber
     player: UserId
 
 
-def first_session(now: datetime) -> Session:
-    return Session(1, now, started=False)
+class Joined(Record, frozen=True):
+    """A player who is on the roster of a sign-up session."""
+
+    keyed_by = ("session", "player")
+    session: SessionNumber
+    player: UserId
+
+    def faults(self, ledger: Ledger) -> Iterator[str]:
+        if not ledger.find(Session, self.session):
+            yield "a player is on the roster of a session that does not exist"
+
+
+class Whereabouts(NamedTuple):
+    """Where an action comes from, and whose it is. A timer has neither."""
+
+    places: Sequence[str] = ()  # The channel or thread, then each thing that holds it.
+    user: str | None = None
+
+
+def first_session(now: datetime, number: int = 1) -> Session:
+    return Session(number, now, started=False)
+
+
+def uses_sign_up(ledger: Ledger) -> bool:
+    """Whether new sessions start with an empty roster."""
+    return (ledger.find(SessionRules) or SessionRules()).attendance is Attendance.SIGN_UP
+
+
+def newest(ledger: Ledger) -> Session:
+    """The session with the highest number. Every campaign has one."""
+    return ledger.all(Session)[-1]
+
+
+def next_number(ledger: Ledger) -> int:
+    """The number that the next start will take."""
+    last = newest(ledger)
+    return last.number + 1 if last.started else last.number
+
+
+def running(ledger: Ledger) -> list[Session]:
+    return [session for session in ledger.all(Session) if session.running]
+
+
+def ended(ledger: Ledger) -> list[Session]:
+    """In the order that they ended."""
+    return sorted([session for session in ledger.all(Session) if not session.running], key=attrgetter("order"))
+
+
+def has_ended(ledger: Ledger, number: int) -> bool:
+    session = ledger.find(Session, number)
+    return not session.running if session else number < newest(ledger).number
+
+
+def ended_after(ledger: Ledger, number: int) -> list[Session]:
+    """The sessions that ended after this one did, in order."""
+    if not (own := ledger.find(Session, number)):
+        return [session for session in ended(ledger) if session.number > number]
+    return [] if own.running else [session for session in ended(ledger) if session.order > own.order]
+
+
+def just_ended(ledger: Ledger) -> list[Session]:
+    """The ended sessions that still take rolls and can be reopened: the last, and with sign-up, each place's last."""
+    latest = ended(ledger)[-ENDED_KEPT:]
+    if not (latest and latest[-1].sign_up):
+        return latest[-1:]
+    last_in = {session.place: session for session in latest}
+    return [session for session in latest if session.sign_up and last_in[session.place] is session]
+
+
+def is_open(ledger: Ledger, number: int) -> bool:
+    """Whether a session is running or has only just ended."""
+    session = ledger.find(Session, number)
+    return bool(session and (session.running or session in just_ended(ledger)))
+
+
+def clash(one: Session, other: Session) -> bool:
+    """Whether two sessions cannot run at the same time."""
+    return not (one.sign_up and other.sign_up) or (one.place is not None and one.place == other.place)
+
+
+def rivals(ledger: Ledger, session: Session) -> list[Session]:
+    """The running sessions that this one cannot run beside."""
+    return [other for other in running(ledger) if other.number != session.number and clash(session, other)]
+
+
+def is_at(ledger: Ledger, number: int, player: str | None) -> bool:
+    """Whether a player is on a session's roster. For a character with no player, every session counts."""
+    session = ledger.find(Session, number)
+    if player and session and session.sign_up:
+        return ledger.find(Joined, number, player) is not None
+    return ledger.find(Absence, number, player) is None
+
+
+def is_expected(ledger: Ledger, player: str | None) -> bool:
+    """Whether a player is at a running session or, if there is none, is not marked absent from the next."""
+    numbers = [session.number for session in running(ledger)] or [next_number(ledger)]
+    return any(is_at(ledger, number, player) for number in numbers)
+
+
+def present(ledger: Ledger, number: int) -> list[Character]:
+    """The characters of a session's roster."""
+    session = ledger.find(Session, number)
+    takes_unplayed = not (session and session.sign_up)
+    return [pc for pc in party(ledger) if (pc.player or takes_unplayed) and is_at(ledger, number, pc.player)]
+
+
+def gms_of(ledger: Ledger, number: int | None) -> list[str]:
+    """The GM who runs a sign-up session. Any other session is every GM's."""
+    session = ledger.find(Session, number)
+    own = ledger.find(Gm, session.gm) if session and session.sign_up else None
+    return [gm.user for gm in ([own] if own else ledger.all(Gm))]
+
+
+def was_made_before_end(pc: Character, session: Session) -> bool:
+    return session.running or pc.id // IDS_PER_ENTRY < session.ended_in
+
+
+def attended(ledger: Ledger, player: str | None) -> list[Session]:
+    """The sessions that a player was at, in the order that they ended, and then those that they are at."""
+    return [session for session in (*ended(ledger), *running(ledger)) if is_at(ledger, session.number, player)]
+
+
+def first_attended_after(ledger: Ledger, number: int, player: str | None) -> int | None:
+    """The first session that a player is at to end after this one. None if that is whichever they join next."""
+    later = ended_after(ledger, number) + (running(ledger) if has_ended(ledger, number) else [])
+    for session in later:
+        if is_at(ledger, session.number, player):
+            return session.number
+    if uses_sign_up(ledger):
+        return None
+    coming = max(number, newest(ledger).number) + 1
+    while not is_at(ledger, coming, player):
+        coming += 1
+    return coming
+
+
+def has_moved_on(ledger: Ledger, number: int, player: str) -> bool:
+    """Whether a session is in a player's past: it was dropped, or they have been at another since it ended."""
+    following = first_attended_after(ledger, number, player)
+    return not ledger.find(Session, number) or bool(following and ledger.find(Session, following))
+
+
+def fitting(ledger: Ledger, where: Whereabouts) -> list[Session]:
+    """The sessions that an action could belong to: that of its place, or else that of its player. Nearly always one."""
+    last = newest(ledger)
+    if not last.sign_up:
+        return [last]
+
+    def is_here(session: Session) -> bool:
+        return session.place in where.places[:1]
+
+    def is_theirs(session: Session) -> bool:
+        return bool(where.user and (session.gm == where.user or is_at(ledger, session.number, where.user)))
+
+    live, over = running(ledger), just_ended(ledger)
+    return (
+        [session for session in live if is_here(session)]
+        or [session for session in live if is_theirs(session)]
+        or [session for session in over if is_here(session)]
+        or [session for session in live if session.place in where.places]
+        or [session for session in over if is_theirs(session)][-1:]
+        or live
+        or over[-1:]
+    )
 
 
 def looks_out_of_date(session: Session, now: datetime) -> bool:
@@ -71,11 +274,3 @@ def looks_out_of_date(session: Session, now: datetime) -> bool:
 def is_early(session: Session, now: datetime) -> bool:
     """Whether a session is running, and is in its first half or has no set length."""
     return session.running and (not session.until or now - session.since < session.until - now)
-
-
-def is_absent(ledger: Ledger, session: int, player: str | None) -> bool:
-    return ledger.find(Absence, session, player) is not None
-
-
-def present(ledger: Ledger, session: int) -> list[Character]:
-    return [pc for pc in party(ledger) if not is_absent(ledger, session, pc.player)]

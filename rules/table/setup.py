@@ -71,8 +71,9 @@ def unlink(
     draft.drop(link)
     if place == campaign.home or not is_played_in(campaign.home):
         draft.put(replace(campaign, home=here))
-    if (reminder := draft.find(Reminder)) and not is_played_in(reminder.channel):
-        draft.put(replace(reminder, channel=here))
+    for reminder in draft.all(Reminder):
+        if not is_played_in(reminder.channel):
+            draft.put(replace(reminder, channel=here))
 
 
 def add_gm(draft: Draft, user: Person) -> None:

@@ -20,7 +20,7 @@ from data.commits import commit_of
 from data.database import open_database
 from rules.core.ledger import Change
 from rules.favors.favors import MAX_FAVORS
-from rules.table.sessions import Session
+from rules.table.sessions import newest
 from tests.bench.cast import Cast
 from tests.bench.process import TimedDiscord
 from tests.guards.stage import Stage, controls_on
@@ -139,7 +139,7 @@ async def _lengthen(campaign, first_of_session):
         held = await campaigns.peek(campaign.id)
         played = await journal.standing(database, held.id, held.last_entry, first_of_session)
         numbers = range(held.last_entry + 1, campaign.size.entries - len(played) + 1)
-        between, session = campaign.size.sessions - 2, held.ledger.get(Session)
+        between, session = campaign.size.sessions - 2, newest(held.ledger)
         originals = cycle(played)
         for batch in chunks(numbers, 5000):
             entries = [
@@ -148,5 +148,5 @@ async def _lengthen(campaign, first_of_session):
             ]
             commits = [commit_of(held.id, session.since, entry=entry) for entry in entries]
             await asyncio.gather(*map(campaigns.committer.write, commits))
-        later = Change(session, replace(session, number=between + 1))
+        later = Change(None, replace(session, number=between + 1))
         await campaigns.committer.write(commit_of(held.id, session.since, [later]))

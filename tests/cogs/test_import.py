@@ -68,7 +68,7 @@ async def test_a_file_that_an_editor_has_saved_imports_the_same(table, content):
     await imported(table.gm, content)
     clean = json.loads(await exported(table))
     text = json.dumps(json.loads(content), indent="\t", sort_keys=True).replace('"Cyrus"', '" Cyrus\\n"')
-    text = text.replace('"version": 1', '"version": 1.0').replace('"heat": 2', '"heat": "2"')
+    text = text.replace('"version": 2', '"version": 2.0').replace('"heat": 2', '"heat": "2"')
     await table.gm.press(await table.gm("campaign delete"), "Delete")
     await imported(table.gm, text.replace("\n", "\r\n").encode("utf-8-sig"))
     saved = json.loads(await exported(table))
@@ -104,7 +104,7 @@ def test_import_knows_of_every_record_that_names_a_channel():
         for kind in Record.__subclasses__()
         if {PlaceId, PlaceId | None} & {*get_type_hints(kind, include_extras=True).values()}
     }
-    assert bound == {"Campaign", "Link", "Reminder"}  # Add any other to rules/maintenance/moving.py.
+    assert bound == {"Campaign", "Link", "Reminder", "Session"}  # Add any other to rules/maintenance/moving.py.
 
 
 async def test_overdue_timers_ping_and_dm_nobody_but_the_caller(table):
@@ -152,7 +152,7 @@ async def test_a_file_that_is_not_a_whole_export_is_refused_with_the_cause(table
         (b"\x89PNG\r\n", "not a Bondkeeper export"),
         (b"[1]", "not a Bondkeeper export"),
         ({"name": "package"}, "not a Bondkeeper export"),
-        (export | {"version": 2, "records": {}}, "newer version"),
+        (export | {"version": 3, "records": {}}, "newer version"),
         (export | {"journal": [0] * 1000}, "journal entries"),
         (b'{"journal":' + b"[" * 1_500_000, "too deeply"),
         (content.replace(b"},\n", b"}\n", 1), "comma, quote or bracket near line 4"),
@@ -198,7 +198,7 @@ async def test_an_export_that_breaks_a_rule_is_refused_with_the_cause(table, con
         (lambda e: first(e, "Roll").update(kept=2), "the Roll of Ana: "),
         (lambda e: first(e, "Roll").update(at="9999-12-31T00:00:00Z"), "date is out of range"),
         (lambda e: e["records"].remove(first(e, "Npc")), "not in the cast"),
-        (lambda e: e["records"].remove(first(e, "Session")), "missing"),
+        (lambda e: e.update(records=[each for each in e["records"] if each["record"] != "Session"]), "missing"),
         (lambda e: e["records"].append(first(e, "Chain")), "twice"),
         (lambda e: e["records"].append({"record": "Npc", "id": 99_001, "name": "Z"}), "not given out"),
         (lambda e: e["records"].extend(crowd), "up to 500 characters"),

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.table.schedule import Schedule
-from rules.table.sessions import Session
+from rules.table.sessions import newest
 from tests.support.keeping import posts_in
 from tests.support.table import DAY, HOUR
 
@@ -52,7 +52,7 @@ async def test_a_slot_whose_time_is_over_is_offered_as_played_and_not_opened(tab
     await table.ana.does("chain forge", target="Bo")
     await table.wait(7 * DAY + 4 * HOUR)
     ended = await table.gm.does("session end")
-    assert not (await table.ledger()).get(Session).running
+    assert not newest(await table.ledger()).running
     assert "We played 2: close it and roll" in ended.labels
 
 

@@ -283,7 +283,7 @@ async def test_history_finds_one_names_part_in_a_crowds_roll(crowd):
     await crowd.gm.does("roll-relationships", everyone=True)
     await crowd.next_session()
     for options in ({}, {"session": 1}):
-        told = await crowd.bo("history", about="Friend 3", **options)
+        told = await crowd.bo("history", about="Friend 3", rolls=True, **options)
         assert told.text.count(" rolled ") == 1
         assert "Extra 3 rolled the positive relationship with Friend 3 for session 1. · 2" in told
     assert "Extra 3 rolled" in await crowd.bo("npc show", npc="Friend 3")

@@ -30,9 +30,10 @@ async def test_the_first_start_only_marks_session_one(table):
     assert (await table.gm.refused("session start")).labels == ["End 1 and start 2"]
 
 
-async def test_after_a_roll_the_first_start_offers_session_two(table):
+async def test_after_a_roll_the_first_start_is_session_one_and_offers_two(table):
     await withhold(table.ana)
-    offer = await table.gm.refused("session start", length="2h")
+    offer = await table.gm.does("session start", length="2h")
+    assert "Session 1 begins" in offer
     assert "Session 2 begins" in await table.gm.press(offer, "End 1 and start 2")
     await table.ana.does("reserve spend")
     await table.wait(2 * HOUR)
@@ -137,9 +138,9 @@ async def test_an_absence_toggles_and_can_be_marked_after_the_end(table):
     await withhold(table.ana)
     await table.next_session()
     await table.gm.does("session end")
-    assert "absent" in await table.gm.does("session absent", player=table.ana)
+    assert "lasts until session 3 ends" in await table.gm.does("session absent", player=table.ana, session=2)
     assert "session 3 ends" in await table.ana("reserve show")
-    assert "present" in await table.gm.does("session absent", player=table.ana)
+    assert "expired when session 2" in await table.gm.does("session absent", player=table.ana, session=2)
     await table.ana.refused("reserve spend")
 
 

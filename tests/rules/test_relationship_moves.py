@@ -34,7 +34,7 @@ def test_the_limit_on_relationships_names_its_remedy(draft, ana, osk):
 
 
 def test_a_score_moves_a_point_a_session_and_stops_at_one(draft, friend, roll):
-    session_moves.end(draft)
+    session_moves.end(draft, draft.session)
     faded = scores.adjust(draft, friend, -1, by_gm=False)
     with pytest.raises(scores.WouldEnd):
         scores.adjust(draft, faded, -1, by_gm=False)
@@ -69,7 +69,7 @@ def test_a_withheld_die_is_spent_in_the_next_session(draft, ana, roll):
     held = reserve.oldest(draft, ana.player)
     with pytest.raises(Refusal, match="for next session"):
         reserve.spend(draft, held)
-    session_moves.end(draft)
+    session_moves.end(draft, draft.session)
     reserve.spend(draft, held)
     assert reserve.spent_die(draft, 1, ana.id).face == 6
 
@@ -79,6 +79,6 @@ def test_given_dice_are_ticked_off_and_dropped_when_old(draft, roll):
     assert report.tick(draft, report.given_key(six)).woven
     assert report.unused(draft) == [five]
     for _ in range(reserve.SESSIONS_KEPT + 1):
-        session_moves.count_as_played(draft)
+        session_moves.count_as_played(draft, "2")
     report.drop_old_rolls(draft)
     assert (draft.count(Roll), draft.count(Woven)) == (0, 0)

@@ -25,10 +25,10 @@ def test_a_new_pace_brings_its_time_to_withhold_unless_one_is_given(draft):
 
 
 def test_unlinking_the_home_moves_the_posts_and_the_last_link_stays(draft):
-    for record in (Link("2"), Link("3"), Reminder(draft.now, "2")):
+    for record in (Link("2"), Link("3"), Reminder(draft.now, "2", 1)):
         draft.put(record)
     setup.unlink(draft, "2", here="3", around=["3"], places_of=lambda place: [place])
-    assert (draft.get(Campaign).home, draft.get(Reminder).channel) == ("3", "3")
+    assert (draft.get(Campaign).home, draft.get(Reminder, 1).channel) == ("3", "3")
     with pytest.raises(Refusal, match="from another"):
         setup.unlink(draft, "3", here="3", around=["3"], places_of=lambda place: [place])
 
@@ -60,7 +60,7 @@ def test_a_gm_is_appointed_to_a_full_table_in_anothers_seat(draft):
 @pytest.mark.parametrize(("hours", "channels"), [(1, ["7"]), (-1, [])])
 def test_restoring_moves_the_home_and_only_a_reminder_that_is_still_to_come(draft, hours, channels):
     draft.put(Link("2"))
-    draft.put(Reminder(draft.now + timedelta(hours=hours), "2"))
+    draft.put(Reminder(draft.now + timedelta(hours=hours), "2", 1))
     setup.archive(draft)
     assert (draft.get(Archived).places, draft.all(Link)) == (("2",), ())
     moving.restore(draft, "7", Link("7"), lost=[])
