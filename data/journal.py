@@ -118,6 +118,12 @@ async def is_explained(database: Database, campaign: int, number: int) -> bool:
     return bool(await database.read(sql, campaign, f"r{number}"))
 
 
+async def sessions(database: Database, campaign: int) -> list[int]:
+    """The numbers of the sessions that have entries, in order."""
+    sql = "SELECT DISTINCT topic FROM topic WHERE campaign = ? AND topic > 's' AND topic < 's:'"
+    return sorted(int(topic.removeprefix("s")) for (topic,) in await database.read(sql, campaign))
+
+
 async def in_session(database: Database, campaign: int, session: int, *, before_last: int = 0) -> int:
     """The number of a session's last entry, or of the one so many before it. 0 if there is none."""
     sql = "SELECT number FROM topic WHERE campaign = ? AND topic = ? ORDER BY number DESC LIMIT 1 OFFSET ?"

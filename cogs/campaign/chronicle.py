@@ -1,14 +1,14 @@
 """A campaign's story as a Markdown file: the cast, each session as its recap tells it, and then the full record."""
 
-from collections.abc import AsyncIterator, Container, Iterable, Iterator, Mapping
-from datetime import UTC, date
+from collections.abc import AsyncIterator, Iterable, Iterator
+from datetime import UTC, date, datetime
 
 from msgspec.structs import replace
 
 from bot.messages.chronicle import event_line
 from bot.messages.text import aside, bold, escape, listed
 from cogs.common.story import MOST_ENTRIES, add_to_story, story_parts
-from data import slices
+from data import journal, slices
 from data.database import Database
 from rules.core.journal import Entry
 from rules.core.ledger import Ledger
@@ -19,8 +19,6 @@ from rules.table.campaign import Campaign, Gm, Player
 from rules.table.cast import Character, Npc
 
 MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can tell fifty times its own size.
-
-Slices = AsyncIterator[list[Entry[Record]]]
 
 
 async def chronicle(
@@ -42,51 +40,40 @@ async def chronicle(
 
 
 async def _lines(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> AsyncIterator[str]:
-    undone_by = await _undoings(database, campaign, last_entry, gm)
-    async for chapter in _chapters(slices.entries(database, campaign, 0, last_entry), ledger, undone_by):
-        for line in chapter.lines():
+    for session in await journal.sessions(database, campaign):
+        async for line in _chapter(database, campaign, ledger, last_entry, session):
             yield line
     yield "\n## The full record\n\n<details><summary>Everything that was done, with every roll</summary>"
-    async for line in _full_record(slices.entries(database, campaign, 0, last_entry), ledger, undone_by, gm):
+    async for line in _full_record(database, campaign, ledger, last_entry, gm):
         yield line
     yield "\n</details>"
 
 
-class _Chapter:
-    """One session's story, as far as it has been read."""
-
-    def __init__(self, ledger: Ledger, first: Entry[Record]) -> None:
-        self._ledger, self._session, self._day = ledger, first.session, first.at.astimezone(UTC).date()
-        self._story, self._entries = Story(ledger), 0
-
-    def add(self, entry: Entry[Record]) -> None:
-        self._entries += 1
-        add_to_story(self._story, self._ledger, entry, secrets=True)
-
-    def is_over(self, session: int) -> bool:
-        """A session can be reopened from the next one. A very long one is told in parts, so that memory stays small."""
-        return abs(session - self._session) > 1 or self._entries == MOST_ENTRIES
-
-    def lines(self) -> Iterator[str]:
-        if parts := story_parts(self._story, self._ledger, secrets=True):
-            yield f"\n## Session {self._session}\n\n*{_spelled(self._day)}*"
-        for heading, lines in parts:
-            yield f"\n### {heading}\n"
-            yield from (f"- {line}" for line in lines)
+async def _chapter(
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, session: int
+) -> AsyncIterator[str]:
+    """One session's story. A very long one is told in parts, so that memory stays small."""
+    story, began, count = Story(ledger), None, 0
+    entries = journal.told(database, campaign, expected=MOST_ENTRIES, forwards=True, session=session)
+    async for entry, undone_by in entries:
+        if undone_by or entry.number > last_entry:
+            continue
+        add_to_story(story, ledger, entry, secrets=True)
+        began, count = began or entry.at, count + 1
+        if count == MOST_ENTRIES:
+            for line in _told(story, ledger, session, began):
+                yield line
+            story, began, count = Story(ledger), None, 0
+    for line in _told(story, ledger, session, began) if began else ():
+        yield line
 
 
-async def _chapters(journal: Slices, ledger: Ledger, undone: Container[int]) -> AsyncIterator[_Chapter]:
-    unfinished: dict[int, _Chapter] = {}
-    async for entries in journal:
-        for entry in (each for each in entries if each.number not in undone):
-            if over := [session for session, chapter in unfinished.items() if chapter.is_over(entry.session)]:
-                for session in sorted(session for session in unfinished if session <= max(over)):
-                    yield unfinished.pop(session)
-            if entry.session not in unfinished:
-                unfinished[entry.session] = _Chapter(ledger, entry)
-            unfinished[entry.session].add(entry)
-    for session in sorted(unfinished):
-        yield unfinished[session]
+def _told(story: Story, ledger: Ledger, session: int, began: datetime) -> Iterator[str]:
+    if parts := story_parts(story, ledger, secrets=True):
+        yield f"\n## Session {session}\n\n*{_spelled(began.astimezone(UTC).date())}*"
+    for heading, lines in parts:
+        yield f"\n### {heading}\n"
+        yield from (f"- {line}" for line in lines)
 
 
 def _spelled(day: date) -> str:
@@ -94,10 +81,11 @@ def _spelled(day: date) -> str:
 
 
 async def _full_record(
-    journal: Slices, ledger: Ledger, undone_by: Mapping[int, Entry[Record]], gm: str
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str
 ) -> AsyncIterator[str]:
+    undone_by = await _undoings(database, campaign, last_entry, gm)
     heading = None
-    async for entries in journal:
+    async for entries in slices.entries(database, campaign, 0, last_entry):
         for entry in entries:
             undoing, today = undone_by.get(entry.number), entry.at.astimezone(UTC).date()
             for event in entry.events:
