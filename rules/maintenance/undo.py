@@ -85,7 +85,7 @@ def _has_fired(key: RecordId, change: Change[Record], later: Sequence[JournalEnt
 
 def _is_spent_reminder(ledger: Ledger, change: Change[Record], now: datetime, *, has_rung: bool) -> bool:
     """Whether an overdue reminder stays gone: the one that replaced it has rung, or there is none left to remove."""
-    reminder = change.record
+    reminder = change.after or change.before
     if not (isinstance(reminder, Reminder) and is_overdue(reminder, now)) or ledger.find(Reminder, *reminder.key):
         return False
     return has_rung if change.after else True
