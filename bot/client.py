@@ -16,6 +16,7 @@ from bot.delivery.timers import Timers
 from bot.interactions import slash
 from bot.interactions.attachments import Download, read_whole
 from bot.interactions.first_response import BareResponder
+from bot.interactions.pool import Pool
 from bot.interactions.pressed import PrivateMessages
 from bot.interactions.router import Router
 from bot.interactions.syncing import sync_commands
@@ -42,9 +43,17 @@ class Tree(app_commands.CommandTree["Bondkeeper"]):
 
 class Bondkeeper(commands.AutoShardedBot):
     def __init__(
-        self, database: Database, cogs: Sequence[Callable[["Bondkeeper"], commands.Cog]], chance: Random | None = None
+        self,
+        database: Database,
+        cogs: Sequence[Callable[["Bondkeeper"], commands.Cog]],
+        chance: Random | None = None,
+        *,
+        pool: Pool | None = None,
+        proxy: str | None = None,
     ) -> None:
         super().__init__(
+            connector=pool,
+            proxy=proxy,
             command_prefix=(),
             help_command=None,
             tree_cls=Tree,

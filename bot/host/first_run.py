@@ -13,7 +13,10 @@ from bot.host.settings import TOKEN, Settings, bare_token
 
 PORTAL = "https://discord.com/developers/applications"
 TOKEN_SHAPE = re.compile(r"[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
+CTRL_V = "\x16"  # What a hidden prompt gets in Windows' classic console, in place of the clipboard.
 
+_NOT_A_TOKEN = "That is not a bot token, which has three parts joined by dots and comes from the Bot page."
+_PASTE_ANOTHER_WAY = "Ctrl+V does not paste at this prompt. Right-click in the window to paste, then press Enter."
 _STEPS = f"""\
 Bondkeeper needs a bot token from Discord. It is free, and takes about two minutes.
 
@@ -35,7 +38,7 @@ def ask_for_token(settings: Settings) -> Settings:
         )
     print(_STEPS)
     while not TOKEN_SHAPE.fullmatch(token := _pasted()):
-        print("That is not a bot token, which has three parts joined by dots and comes from the Bot page.")
+        print(_PASTE_ANOTHER_WAY if CTRL_V in token else _NOT_A_TOKEN)
     _save(token, settings.token_file)  # Before it is tried, since Discord shows a token only once.
     print(f"Saved in {settings.token_file}, which only you can read.")
     return replace(settings, token=token)
@@ -43,9 +46,10 @@ def ask_for_token(settings: Settings) -> Settings:
 
 def _pasted() -> str:
     try:
-        return bare_token(getpass("Paste the token and press Enter (it will not be shown): "))
+        typed = getpass("Paste the token and press Enter (it will not be shown): ")
     except EOFError:
         raise HostError("No token was entered.") from None
+    return bare_token(typed.replace(CTRL_V, "")) or typed  # They may have tried Ctrl+V, and then pasted another way.
 
 
 def _save(token: str, file: Path) -> None:

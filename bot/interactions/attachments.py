@@ -13,8 +13,13 @@ async def read_whole(file: discord.Attachment) -> AsyncGenerator[bytes, None]:
     yield await file.read()
 
 
-async def stream(file: discord.Attachment) -> AsyncGenerator[bytes, None]:
+async def stream(
+    pool: aiohttp.BaseConnector, proxy: str | None, file: discord.Attachment
+) -> AsyncGenerator[bytes, None]:
     """Straight from the file's address, a little at a time."""
-    async with aiohttp.ClientSession(raise_for_status=True) as session, session.get(file.url) as response:
+    async with (
+        aiohttp.ClientSession(connector=pool, connector_owner=False, raise_for_status=True) as session,
+        session.get(file.url, proxy=proxy) as response,
+    ):
         async for piece in response.content.iter_any():
             yield piece

@@ -79,6 +79,19 @@ async def test_a_new_token_replaces_the_old_one_where_it_was(machine, home):
 
 
 @posix_only
+async def test_ctrl_v_that_pastes_nothing_is_explained_and_spoils_no_token(machine, home):
+    ctrl_v = "\x16\x16"  # A POSIX terminal takes the first as an escape, and passes on the second.
+    terminal = Terminal(machine)
+    process = await terminal.run("token")
+    await terminal.answer(1, ctrl_v)
+    await terminal.answer(2, ctrl_v + TOKEN)
+    assert await process.wait() == 0
+    assert "Right-click" in terminal.screen
+    [saved] = home.rglob(".env")
+    assert saved.read_text() == f"DISCORD_TOKEN={TOKEN}\n"
+
+
+@posix_only
 async def test_ctrl_c_at_the_prompt_is_quiet_and_saves_nothing(machine, home):
     terminal = Terminal(machine)
     process = await terminal.run()

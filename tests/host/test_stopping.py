@@ -42,13 +42,14 @@ async def test_an_action_in_flight_is_committed_and_answered_before_the_bot_stop
 
 async def test_an_answer_that_hangs_is_given_up_quietly_and_its_action_is_kept(machine):
     table, discord = await machine.seated(), machine.discord
-    hanging = discord.disturb("POST /interactions", times=1, delay=60)
+    hanging = discord.disturb("POST /interactions", delay=60)
     action = asyncio.create_task(table.ask(table.ana, "chain forge", target="Bo", heat=2))
     await until(lambda: hanging.hits)
     action.cancel()
     assert await discord.stop() == 0
     assert not discord.complained, discord.log
 
+    hanging.times = 0
     await discord.start()
     assert "+2" in (await table.ask(table.ana, "chain list")).text
 

@@ -1,0 +1,141 @@
+"""The bot's connections to Discord: kept warm, found dead, through a proxy, and checked against a certificate."""
+
+import asyncio
+import shutil
+import ssl
+import subprocess
+import sys
+from base64 import b64encode
+from datetime import timedelta
+
+import pytest
+from aiohttp import web
+
+from data.playing import LONGEST_SITTING
+from tests.host.network import Network, Proxy
+from tests.loopback.server import ANSWER_WITHIN
+from tests.loopback.table import Table, caught_up, until
+
+IDLE_LIMIT = 2
+
+
+def bot_with(*statements):
+    return [sys.executable, "-c", "\n".join([*statements, "from bot.main import main", "main()"])]
+
+
+HURRIED = bot_with(  # Its minutes pass 200 times as fast, as does Discord's idle limit.
+    "from bot.interactions import keep_warm, pool", "keep_warm.REFRESH_SECONDS /= 200", "pool.KEEP_SECONDS /= 100"
+)
+
+
+def refreshes(discord):
+    return sum(request.route == f"GET /users/{discord.bot.id}" for request in discord.requests)
+
+
+async def test_a_connection_outlasts_the_idle_limit_while_a_table_plays_and_no_longer(machine):
+    discord = machine.discord
+    discord.argv = HURRIED
+    async with Network(discord, idle_seconds=IDLE_LIMIT) as network:
+        table = await machine.seated()
+        await asyncio.sleep(IDLE_LIMIT * 1.5)
+        opened = network.opened
+        await table.does(table.ana, "chain forge", target="Bo")
+        assert network.opened == opened
+
+        await table.does(table.gm, "session end")
+        await caught_up(discord)
+        before = refreshes(discord)
+        await asyncio.sleep(IDLE_LIMIT)
+        assert refreshes(discord) == before
+
+        await table.does(table.gm, "session start")
+        await until(lambda: refreshes(discord) > before)
+        await discord.stop()
+        before = refreshes(discord)
+        await discord.start()  # In the middle of the session.
+        await until(lambda: refreshes(discord) > before)
+
+
+async def test_nothing_is_kept_warm_for_play_by_post_or_a_forgotten_session(machine):
+    discord = machine.discord
+    discord.argv = HURRIED
+    await machine.seated()
+    await discord.stop()
+    before = refreshes(discord)
+    await discord.start(clock_ahead=(LONGEST_SITTING + timedelta(minutes=1)).total_seconds())
+    by_post = Table(discord)
+    await by_post.does(by_post.gm, "campaign create", name="Letters", pace="post")
+    await asyncio.sleep(IDLE_LIMIT)
+    assert refreshes(discord) == before
+
+
+async def test_a_dead_connection_costs_a_retry_and_not_the_answer(machine):
+    discord = machine.discord
+    async with Network(discord, round_trip=0.02) as network:
+        table = await machine.seated()
+        for send in (
+            lambda: table.does(table.ana, "chain forge", target="Bo"),
+            lambda: table.ask(table.gm, "campaign mechanics"),  # A form, which discord.py sends.
+            lambda: discord.complete(table.ana, table.channel, "chain heat", "target"),
+        ):
+            await asyncio.gather(*(table.ask(table.bo, "sheet") for _ in range(5)))  # Several will die together.
+            await asyncio.sleep(0.2)
+            network.forget_connections()
+            opened = network.opened
+            assert (await send()).seconds < ANSWER_WITHIN
+            assert network.opened == opened + 1
+        assert discord.violations == []
+
+
+async def test_an_answer_whose_confirmation_is_slow_is_posted_once(machine):
+    table, discord = await machine.seated(), machine.discord
+    slow = discord.disturb("POST /interactions", times=2, delay=2, after=True)
+    await table.does(table.ana, "character create", name="Twin")
+    await until(lambda: slow.hits == 2)
+    await asyncio.sleep(2.5)
+    await caught_up(discord)
+    assert len(table.posts("Twin")) == 1
+
+
+@pytest.mark.parametrize("name", ["HTTPS_PROXY", "https_proxy"])
+async def test_requests_the_gateway_answers_and_downloads_all_use_the_proxy(machine, monkeypatch, name):
+    discord = machine.discord
+    async with Proxy(discord) as proxy:
+        monkeypatch.setenv(name, f"me:secret@{proxy.address}")
+        table = await machine.seated()
+        [export] = (await table.ask(table.gm, "campaign export")).messages[0].files
+        elsewhere = Table(discord)
+        await elsewhere.does(elsewhere.gm, "campaign import", file=export)
+        assert b"/cdn/" in proxy.sent
+        assert b"Proxy-Authorization: Basic " + b64encode(b"me:secret") in proxy.sent
+        assert "secret" not in discord.log
+
+
+async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(machine):
+    async with Proxy(machine.discord):
+        for scheme in ("http", "socks5"):
+            address = f"{scheme}://me:secret@127.0.0.1:{machine.discord.port}"
+            sentence = (await machine.run(HTTPS_PROXY=address)).sentence
+            assert "HTTPS_PROXY" in sentence
+            assert "secret" not in sentence
+        bypassing = await machine.run(HTTPS_PROXY=address, NO_PROXY="127.0.0.1", DISCORD_TOKEN="a.wrong.one")
+        assert "not a token that Discord accepts" in bypassing.sentence
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("openssl"), reason="needs OpenSSL's trust store")
+async def test_a_certificate_error_is_named_and_a_trusted_certificate_passes(machine, home):
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=loopback -addext subjectAltName=IP:127.0.0.1"
+    making = [*request.split(), "-keyout", "key.pem", "-out", "cert.pem"]
+    await asyncio.to_thread(subprocess.run, making, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("cert.pem", "key.pem")
+    await web.TCPSite(machine.discord._runner, "127.0.0.1", 0, ssl_context=context).start()
+    port = machine.discord._runner.addresses[-1][1]
+    secure = bot_with("import discord", f"discord.http.Route.BASE = 'https://127.0.0.1:{port}/api/v10'")
+    assert "certificate" in (await machine.run(command=secure)).sentence
+
+    await machine.spawn(command=secure, SSL_CERT_FILE=str(home / "cert.pem"))
+    await until(machine.discord.connected.is_set)
+    machine.discord.callback_bodies = []
+    await (table := Table(machine.discord)).does(table.gm, "campaign create", name="Sealed")
+    assert len(machine.discord.callback_bodies) == 1
