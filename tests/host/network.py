@@ -2,8 +2,16 @@
 
 import asyncio
 from contextlib import AbstractAsyncContextManager, closing, suppress
+from dataclasses import dataclass
 
 IDLE_SECONDS = 400  # As Cloudflare documents for its edge, which Discord uses.
+
+
+@dataclass
+class _Link:
+    task: asyncio.Task
+    is_gateway: bool = False
+    is_dead: bool = False
 
 
 class Network(AbstractAsyncContextManager):
@@ -12,9 +20,11 @@ class Network(AbstractAsyncContextManager):
     def __init__(self, discord, *, round_trip=0.0, idle_seconds=IDLE_SECONDS):
         self.discord, self.round_trip, self.idle_seconds = discord, round_trip, idle_seconds
         self.behind = discord.port
-        self.opened = 0  # Connections so far, apart from the gateway's.
-        self._dead_up_to = 0
-        self._tasks = set()
+        self._links = []
+
+    @property
+    def opened(self):
+        return len(self._links)
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._connect, "127.0.0.1", 0)
@@ -23,30 +33,27 @@ class Network(AbstractAsyncContextManager):
 
     async def __aexit__(self, *_):
         self._server.close()
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks)
+        for link in self._links:
+            link.task.cancel()
+        await asyncio.gather(*(link.task for link in self._links), return_exceptions=True)
 
     def forget_connections(self):
         """As a router does: what is sent on any open connection vanishes. The gateway is spared."""
-        self._dead_up_to = self.opened
+        for link in self._links:
+            link.is_dead = not link.is_gateway
 
     async def _connect(self, from_bot, to_bot):
-        self._tasks.add(asyncio.current_task())
-        with suppress(asyncio.CancelledError, asyncio.IncompleteReadError, OSError), closing(to_bot):
+        self._links.append(link := _Link(asyncio.current_task()))
+        with suppress(asyncio.CancelledError, OSError), closing(to_bot):
             await asyncio.sleep(2 * self.round_trip)
-            head = await from_bot.readuntil(b"\r\n\r\n")
-            number = None
-            if b"websocket" not in head:
-                number = self.opened = self.opened + 1
             from_discord, to_discord = await asyncio.open_connection("127.0.0.1", self.behind)
-            self._pass_on(head, to_discord)
-            await asyncio.gather(self._carry(from_bot, to_discord, number), self._carry(from_discord, to_bot, number))
+            await asyncio.gather(self._carry(link, from_bot, to_discord), self._carry(link, from_discord, to_bot))
 
-    async def _carry(self, reader, writer, number):
+    async def _carry(self, link, reader, writer):
         with suppress(OSError), closing(writer):
-            while data := await asyncio.wait_for(reader.read(1 << 20), number and self.idle_seconds):
-                if not number or number > self._dead_up_to:
+            while data := await asyncio.wait_for(reader.read(1 << 20), None if link.is_gateway else self.idle_seconds):
+                link.is_gateway |= b"Upgrade: websocket" in data
+                if not link.is_dead:
                     self._pass_on(data, writer)
             await asyncio.sleep(self.round_trip)
 

@@ -64,7 +64,7 @@ async def test_nothing_is_kept_warm_for_play_by_post_or_a_forgotten_session(mach
     before = refreshes(discord)
     await discord.start(clock_ahead=(LONGEST_SITTING + timedelta(minutes=1)).total_seconds())
     by_post = Table(discord)
-    await by_post.does(by_post.gm, "campaign create", name="Letters", pace="post")
+    await by_post.does(by_post.gm, "campaign create", name="Letters", pace="by-post")
     await asyncio.sleep(IDLE_LIMIT)
     assert refreshes(discord) == before
 
@@ -73,9 +73,10 @@ async def test_a_dead_connection_costs_a_retry_and_not_the_answer(machine):
     discord = machine.discord
     async with Network(discord, round_trip=0.02) as network:
         table = await machine.seated()
+        meters = (await table.ask(table.ana, "meter show")).messages[0]
         for send in (
             lambda: table.does(table.ana, "chain forge", target="Bo"),
-            lambda: table.ask(table.gm, "campaign mechanics"),  # A form, which discord.py sends.
+            lambda: discord.press(table.ana, meters, meters.controls[0]),  # A form, which discord.py sends.
             lambda: discord.complete(table.ana, table.channel, "chain heat", "target"),
         ):
             await asyncio.gather(*(table.ask(table.bo, "sheet") for _ in range(5)))  # Several will die together.
@@ -105,7 +106,7 @@ async def test_requests_the_gateway_answers_and_downloads_all_use_the_proxy(mach
         table = await machine.seated()
         [export] = (await table.ask(table.gm, "campaign export")).messages[0].files
         elsewhere = Table(discord)
-        await elsewhere.does(elsewhere.gm, "campaign import", file=export)
+        assert "Imported" in (await elsewhere.ask(elsewhere.gm, "campaign import", file=export)).text
         assert b"/cdn/" in proxy.sent
         assert b"Proxy-Authorization: Basic " + b64encode(b"me:secret") in proxy.sent
         assert "secret" not in discord.log
