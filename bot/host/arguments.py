@@ -11,7 +11,7 @@ def parser() -> ArgumentParser:
     top = ArgumentParser(
         prog="bondkeeper",
         description="A Discord bot for the relationship side of tabletop campaigns. With no command, it runs the bot.",
-        epilog="Settings: DISCORD_TOKEN and DATABASE_PATH, from the environment or a .env file. HTTPS_PROXY is used too.",
+        epilog="Settings: DISCORD_TOKEN and DATABASE_PATH, from the environment or .env. It heeds HTTPS_PROXY.",
     )
     top.add_argument("--version", action="version", version=f"%(prog)s {version('bondkeeper')}")
     commands = top.add_subparsers(dest="command", title="commands", metavar="[COMMAND]")
