@@ -22,5 +22,6 @@ def _run(arguments: Namespace) -> None:
     # These take most of a second to import. --help need not wait for them, and Ctrl-C meanwhile is quiet.
     from bot.host.commands import run
     from cogs import COGS
+    from cogs.map import can_draw
 
-    run(arguments, COGS)
+    run(arguments, COGS, can_draw)

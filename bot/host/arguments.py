@@ -1,5 +1,6 @@
 """The command line."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +22,9 @@ def parser() -> ArgumentParser:
 
     command("run", "run the bot, and ask for a token if there is none")
     command("token", "enter a new token")
+    command("doctor", "check this machine and the bot's place in Discord").add_argument(
+        "channel", nargs="?", type=channel, help="a channel's link or id, to try each kind of card there"
+    )
     demo = command("demo", "try the bot in your browser, with no token and no network")
     demo.add_argument("--empty", action="store_true", help="begin with no campaign")
     demo.add_argument("--port", type=port, default=0, help="the port on 127.0.0.1 (default: any free one)")
@@ -38,6 +42,13 @@ def port(text: str) -> int:
     if not 0 <= int(text) <= MAX_PORT:
         raise ArgumentTypeError(f"a port is a number up to {MAX_PORT}")
     return int(text)
+
+
+def channel(text: str) -> int:
+    """From an id, a mention, or a link to the channel or to one of its messages."""
+    if not (found := re.fullmatch(r"(?:.*/channels/\d+/|<#)?(\d+)(?:>|/\d*)?", text.strip())):
+        raise ArgumentTypeError("right-click the channel in Discord, choose Copy Link, and give that")
+    return int(found[1])
 
 
 def _path(text: str) -> Path:

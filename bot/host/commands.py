@@ -11,6 +11,8 @@ import discord
 
 from bot.cog import Cog
 from bot.host import upkeep
+from bot.host.doctor import doctor
+from bot.host.doctor.machine import CanDraw
 from bot.host.errors import HostError
 from bot.host.first_run import ask_for_token
 from bot.host.process import run_until_stopped, set_up_output
@@ -20,12 +22,14 @@ from data.restoring import reopen_choices
 from data.schema import UnusableDatabase
 
 
-def run(arguments: Namespace, cogs: Sequence[type[Cog]]) -> None:
+def run(arguments: Namespace, cogs: Sequence[type[Cog]], can_draw: CanDraw) -> None:
     set_up_output()
     try:
         match arguments.command:
             case "demo":
                 _run_demo(arguments, cogs)
+            case "doctor":
+                asyncio.run(doctor(read_settings(), cogs, can_draw, arguments.channel))
             case "token":
                 ask_for_token(read_settings())
             case "backup":
@@ -41,6 +45,7 @@ def run(arguments: Namespace, cogs: Sequence[type[Cog]]) -> None:
 
 
 def _run_bot(cogs: Sequence[type[Cog]]) -> None:
+    upkeep.require_sqlite()
     settings = read_settings()
     if not settings.token:
         settings = ask_for_token(settings)

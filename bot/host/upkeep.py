@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,8 +15,15 @@ from data.database import Database
 from data.schema import UnusableDatabase
 
 RETRY = timedelta(hours=1)
+OLDEST_SQLITE = (3, 35)  # An older one silently fails to delete.
 
 log = logging.getLogger(__name__)
+
+
+def require_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        oldest = ".".join(map(str, OLDEST_SQLITE))
+        raise HostError(f"This Python's SQLite is older than {oldest}, so use a newer Python, such as one from uv.")
 
 
 async def back_up_daily(database: Database, now: datetime) -> datetime:
