@@ -4,6 +4,7 @@ import pytest
 
 from rules.table.cast import Npc
 from rules.table.npc_ties import NpcTie
+from tests.support.answers import components_of
 from tests.support.keeping import elsewhere, exported, imported
 
 
@@ -23,6 +24,14 @@ async def test_a_player_reads_back_what_they_wrote(table):
     reply = await table.bo("npc show", npc="Hob")
     assert "My \\*uncle\\*\n[Read more at example.com](<https://example.com/Hob_%28miller%29>)" in reply.raw
     assert "web address" in await table.ana.refused("npc add", name="Nob", link="see the wiki")
+
+
+async def test_a_portrait_is_left_for_discord_to_show(table):
+    await table.ana.does("npc add", name="Hob", portrait="https://example.com/hob.png")
+    own = await table.bo("npc show", npc="Hob")
+    for reply in (own, await table.bo.press(own, "Share")):
+        [container] = components_of(reply.messages[0])
+        assert container["components"][0]["accessory"]["media"]["url"] == "https://example.com/hob.png"
 
 
 async def test_anyone_gives_a_first_description_and_a_gm_changes_it(table):
@@ -111,8 +120,7 @@ async def test_a_hundred_pasted_names_are_one_post_and_one_undo(table):
 
 
 async def test_a_paste_keeps_hidden_names_secret(table):
-    for name in ("Spider", "Moth"):
-        await table.gm("npc add", name=name, hidden=True)
+    assert (await paste(table.gm, "Spider\nMoth", hidden=True)).private
     question = await paste(table.gm, "Spider\nHob")
     assert question.private
     assert (await table.gm.press(question, "Add the rest")).text == "Hob joined the cast."
