@@ -39,10 +39,8 @@ def is_chosen(ledger: Ledger, mechanic: str) -> bool:
 
 def ties_in_play(ledger: Ledger, about: int | None = None) -> list[Tie]:
     """The ties of the mechanics that are on: all of them, or those of one PC or NPC."""
-    if not (off := turned_off(ledger)):
-        return ledger.ties(about)
-    records = ledger if about is None else ledger.about(about)
-    return [tie for record in records if record.belongs_to not in off and (tie := record.tie())]
+    every = {kind.belongs_to for kind in Record.__subclasses__()}
+    return ledger.ties(about, mechanics=every.difference(turned_off(ledger)))
 
 
 def choose(draft: Draft, *, off: Collection[str]) -> None:

@@ -4,6 +4,7 @@ from bot.cog import Mechanic
 from bot.commands.context import Context
 from bot.messages.cards import Call
 from cogs import COGS
+from cogs.session import SessionCog
 from rules.table.mechanics import MechanicChoice
 from tests.support.answers import is_refusal
 from tests.support.table import DAY
@@ -69,8 +70,9 @@ async def test_time_to_withhold_runs_out_once_the_dice_are_on_again(table):
     await table.ana.does("roll-relationships", rolled="6")
     await table.gm.does("campaign mechanics", turn_off=DICE)
     await table.gm.does("campaign mechanics", turn_on=DICE)
+    assert "Osk" not in table.gm.inbox
     await table.wait(11 * 60)
-    assert "time to choose ran out" in await table.gm.views("history")
+    assert "Osk" in table.gm.inbox
 
 
 async def test_time_that_runs_out_while_the_dice_are_off_is_given_again(table):
@@ -120,3 +122,22 @@ async def test_creation_is_finished_only_in_mechanics_that_are_on(table):
     await table.ana.does("character ready", mechanic="dice")
     await table.gm.does("campaign mechanics", turn_off="dice, bonds, chains")
     assert "has a creation" in await table.bo.refused("character ready")
+
+
+async def test_every_declared_setting_is_changed_by_the_command_and_shown_in_info(table):
+    declared = [each for cog in COGS for each in cog.settings]
+    assert declared
+    for each in declared:
+        choices = each.option.choices(each.parameter.wanted)
+        value = choices[-1] if choices else each.option.high
+        assert f"→ {value}" in await table.gm.does("campaign settings", **{each.name: value})
+        assert f"{each.label}: {value}" in await table.ana.views("campaign info")
+        await table.gm.views("campaign settings", **{each.name: value})
+
+
+async def test_a_cogs_preset_is_one_tap_in_the_picker(table, monkeypatch):
+    [attendance] = [each for each in SessionCog.settings if each.name == "attendance"]
+    monkeypatch.setattr(SessionCog, "presets", {"Open table": {"attendance": attendance.parameter.wanted("sign-up")}})
+    picker = await table.gm.views("campaign mechanics")
+    assert "Attendance: everyone → sign-up" in await table.gm.press(picker, "Open table")
+    assert "already plays Open table" in await table.gm.press(picker, "Open table")
