@@ -10,7 +10,7 @@ import pytest
 
 from data.checking import examine
 from tests.loopback import Channel, Guild, Upload
-from tests.loopback.table import offline_discord
+from tests.loopback.table import offline_discord, query, until
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXPORT = (FIXTURES / "export-1.json").read_bytes()
@@ -54,6 +54,17 @@ async def test_a_database_of_format_1(discord):
     shutil.copy(FIXTURES / "format-1.db", discord.database)
     assert examine(discord.database) == (1, 119 + EARLIER_SESSIONS, 768, [])
     await check_whole(discord, *await start_where_it_left_off(discord))
+
+
+async def test_a_message_that_format_1_had_yet_to_send(discord):
+    shutil.copy(FIXTURES / "format-1.db", discord.database)
+    query(discord.database, "UPDATE outbox SET due = written, message = NULL WHERE id = 2")
+    gm = discord.user("gm", id=GM)
+    await start_where_it_left_off(discord)
+    [report] = await until(lambda: [each for each in discord.dms(gm) if "session 1 report" in each.text])
+    assert report.body["content"].startswith("**Harbour Lights: session 1 report**\n**Ana**: ")
+    assert report.body["content"].endswith("Everyone has rolled.")
+    assert report.controls[0]["label"] == "Tick off what you weave in"
 
 
 async def test_an_export_of_version_1(discord):

@@ -11,6 +11,8 @@ from bot.messages.text import bold, escape_around_commands
 from data.database import StorageError
 from rules.core.refusal import Refusal
 
+UNCHANGED = "Nothing has changed."  # Tells a refusal from a result, without resting on its colour.
+
 log = logging.getLogger(__name__)
 
 
@@ -30,7 +32,9 @@ def failure_card(error: Exception, doing: str) -> Card:
         return Card(lines=lines, controls=now.controls, colour=Colour.QUIET, footer=now.footer)
     if isinstance(error, Refusal):
         controls = error.controls if isinstance(error, RefusalWithButtons) else ()
-        return Card(lines=[escape_around_commands(str(error))], controls=controls, colour=Colour.QUIET)
+        return Card(
+            lines=[escape_around_commands(str(error))], controls=controls, colour=Colour.QUIET, footer=UNCHANGED
+        )
     if isinstance(error, CommandInvokeError):  # A plain discord.py command, which may have done part of its work.
         return Card(
             lines=[f"Something went wrong on my side: fault `{report(error.original, doing)}`."], colour=Colour.BAD

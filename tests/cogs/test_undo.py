@@ -249,6 +249,7 @@ async def test_undo_looks_the_same_to_a_gm_however_a_secret_roll_ended(table, en
     question = await table.gm.refused("undo")
     assert question.text == (
         "The latest change is ana's: “Ana rolled relationships in secret for session 1.” What do you want to undo?"
+        "\nNothing has changed."
     )
     assert [label.partition(":")[0] for label in question.labels] == ["Undo ana's", "Undo mine"]
     reply = await table.gm.press(question, "Undo ana's")
@@ -320,7 +321,7 @@ async def test_a_players_change_to_an_npc_who_is_now_hidden_names_nobody(table):
     await table.ana.does("contact remove", npc="Zephyr")
     await table.gm("npc edit", npc="Zephyr", hidden=True)
     assert await table.ana.suggestions("undo", "change") == []
-    assert (await table.ana.refused("undo")).text == "Only a GM can undo your latest change."
+    assert (await table.ana.refused("undo")).text == "Only a GM can undo your latest change.\nNothing has changed."
     assert "Zephyr" in await table.gm.refused("undo", change=await pick(table.gm, "lost touch"))
 
 

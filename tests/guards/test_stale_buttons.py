@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.messages.control_ids import split_id
+from bot.messages.failures import UNCHANGED
 from tests.guards.conftest import shares_a_process
 from tests.guards.rows import SCENES
 from tests.guards.scenes import (
@@ -95,7 +96,7 @@ async def check_new_kinds(process, steps, pressed):
         again = await process.press(user, control.message, control.component, control.values)
         assert stage.stored()[0][:2] == before[0][:2], f"{control.label} acted again"
         if split_id(control.id).stamp and is_refusal(again) and not control.message.body.get("flags"):
-            assert "\n" in again.text.strip(), f"{control.label} did not show the present state"
+            assert "\n" in again.text.replace(UNCHANGED, "").strip(), f"{control.label} did not show the present state"
         stage = None
 
 

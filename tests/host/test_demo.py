@@ -73,6 +73,7 @@ async def test_a_visitor_withholds_a_die_reads_the_report_spends_the_die_and_is_
     await visitor.sees("Session 2 has ended")
     await visitor.runs("/session start")
     await visitor.sees("Session 3 begins")
+    await expect(visitor.channel).not_to_contain_text("</")  # The page draws each clickable command.
 
     await visitor.becomes("Ana")
     await visitor.runs("/reserve spend")
@@ -87,7 +88,6 @@ async def test_the_story_uses_every_mechanic_and_ends_now_on_a_choice(tmp_path, 
         seen = Seen(stage.channel.history(viewer=stage.seats[1].member))
         assert seen[-1].labels[0].startswith("Withhold")
         assert "time is up" in seen
-        assert "</" not in seen.raw
         kinds = {kind for (kind,) in await database.read("SELECT type FROM record")}
         assert kinds >= {"Relationship", "Standing", "Bond", "Chain", "Motivation"}
         stage.env.raise_errors()

@@ -1,13 +1,13 @@
 """Steps that make the bot send something."""
 
-from tests.loopback.table import caught_up
+from tests.loopback.table import caught_up, until
 
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 
-REMINDER = "time is up"
+REMINDER = ": time is up"
 REPORT = "Harbour Lights: session"
 REPLIES = r"POST /interactions/"
 
@@ -31,7 +31,9 @@ async def roll_a_six(table, player, npc):
 
 
 async def give_a_six(table, player, npc):
-    await table.press(player, await roll_a_six(table, player, npc), "Give all")
+    roll = await roll_a_six(table, player, npc)
+    await table.press(player, roll, "Give all")
+    await until(lambda: "Give all" not in roll.text)
 
 
 async def play_a_session(table):

@@ -2,18 +2,13 @@
 
 import pytest
 
-from tests.loopback.table import seated, until
-from tests.loopback.world import VIEW_CHANNEL
+from tests.loopback.limits import LAYOUT, ROW
+from tests.loopback.table import until
+from tests.loopback.world import VIEW_CHANNEL, nodes
 from tests.support.answers import is_refusal
 
 NEW_MESSAGE, UPDATE = 4, 7
 TOKEN_LIFE = 15 * 60
-
-
-@pytest.fixture
-async def table():
-    async with seated() as table:
-        yield table
 
 
 async def roll_a_six(table):
@@ -80,3 +75,53 @@ async def test_a_public_menu_can_be_picked_twice(table):
     replies = [await table.press(table.bo, post, topic) for _ in range(2)]
     assert [(reply.callback_type, reply.public) for reply in replies] == [(NEW_MESSAGE, False)] * 2
     assert post.text == before
+
+
+async def test_a_menu_that_opens_a_form_can_be_picked_again_when_the_form_is_dismissed(table):
+    await table.does(table.ana, "relationship add", npc="Osk", type="positive")
+    prompt = (await table.does(table.gm, "session end")).messages[0]
+    for _ in range(2):
+        assert (await table.press(table.ana, prompt, "🎲 A new relationship")).modal
+
+
+async def test_a_form_shows_the_present_values_on_a_phone_that_has_sent_it_before(table):
+    meters = await table.views(table.ana, "meter show")
+    await table.discord.submit(table.ana, await table.press(table.ana, meters, "Set meters"), Violence=3)
+    await table.does(table.ana, "meter set", meter="Violence", hardened=7)
+    meters = await table.views(table.ana, "meter show")
+    reply = await table.discord.submit(table.ana, await table.press(table.ana, meters, "Set meters"), Self=2)
+    assert (reply.public, "7 → " in reply.text) == (True, False)
+
+
+def as_released(message):
+    """Make a message into the embed that version 0.1.2 would have posted."""
+    rows = [node for node in nodes(message.body["components"]) if node.get("type") == ROW]
+    embed = {"description": "As it was", "footer": {"text": "Dice typed in"}}
+    message.body = {"embeds": [embed], "components": rows, "flags": message.body["flags"] & ~LAYOUT}
+    return message
+
+
+class TestWhatTheLastReleasePosted:
+    async def test_a_button_replaces_its_embed(self, table):
+        message = as_released((await table.views(table.ana, "help")).messages[0])
+        topic = message.controls[0]["options"][1]["label"]
+        assert (await table.press(table.ana, message, topic)).messages == [message]
+        assert ("As it was" in message.text, message.body["flags"] & LAYOUT) == (False, LAYOUT)
+
+    async def test_a_button_leaves_a_card_in_place_of_its_embed(self, table):
+        roll = as_released(await roll_a_six(table))
+        await table.press(table.ana, roll, "Withhold")
+        await until(lambda: "As it was" not in roll.text)
+        assert ("Osk" in roll.text, "Dice typed in" in roll.text, offers(roll, "Withhold")) == (True, True, False)
+
+    async def test_a_button_comes_off_its_embed(self, table):
+        question = as_released(await ask_which_character(table, "strain score", value=9))
+        assert (await table.press(table.gm, question, "Ana")).public
+        await until(lambda: not question.controls)
+        assert question.text == "As it was\nDice typed in"
+
+    async def test_its_form_can_be_sent(self, table):
+        newcomer = table.discord.user("di")
+        opened = await table.press(newcomer, table.posts("began the campaign")[0], "Create my character")
+        opened.modal["custom_id"] = opened.event["data"]["custom_id"]  # It had the id of its button.
+        assert "Dinah" in (await table.discord.submit(newcomer, opened, name="Dinah")).text

@@ -90,7 +90,7 @@ async def test_a_block_by_discords_proxy_stops_all_sending_for_as_long_as_it_ask
     await caught_up(red.discord)
     await give_a_six(blue, blue.ana, "Parkinson")
     await later(red.discord, MINUTE)
-    blocked, following, _ = red.discord.requests[-3:]
+    blocked, following, _ = [each for each in red.discord.requests if each.route.startswith("POST")][-3:]
     assert blocked.status == 429
     assert following.at - blocked.at >= 2
     assert len(red.inbox(red.gm, REPORT)) == len(blue.inbox(blue.gm, REPORT)) == 1

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.loopback.table import caught_up
-from tests.loopback.world import EMBED_LINKS, SEND_MESSAGES
+from tests.loopback.world import SEND_MESSAGES
 from tests.process.playing import (
     DAY,
     HOUR,
@@ -74,9 +74,9 @@ async def test_a_lost_permission_is_told_once_a_spell_and_reminders_reach_the_gm
 
 async def test_set_up_names_each_missing_permission(table):
     channel = table.guild.channel("bare")
-    channel.denied = SEND_MESSAGES | EMBED_LINKS | 1 << 15
+    channel.denied = SEND_MESSAGES | 1 << 15
     reply = await table.discord.slash(table.gm, channel, "campaign create", name="Bare")
-    assert all(gap in reply.text for gap in ("Send Messages", "Embed Links", "Attach Files"))
+    assert all(gap in reply.text for gap in ("Send Messages", "Attach Files"))
 
 
 async def test_one_refusal_answers_for_all_the_messages_that_wait_behind_it(table):
