@@ -1,0 +1,217 @@
+"""Who is at a session, and what that means for their dice."""
+
+import pytest
+
+from rules.table.schedule import Schedule
+from tests.support.keeping import exported, posts_in
+from tests.support.table import DAY, HOUR
+
+
+@pytest.fixture
+async def table(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.bo.does("relationship add", npc="Mara", type="negative")
+    return table
+
+
+@pytest.fixture
+async def parties(table):
+    """Ana is at session 1 in the north, with the GM. Bo is at session 2 in the south, with Cy."""
+    await table.gm.does("campaign settings", attendance="sign-up")
+    await table.gm.does("campaign add-gm", user=table.cy)
+    table.hall = table.channel
+    table.north, table.south = (table.guild.create_text_channel(name) for name in ("north", "south"))
+    for place in (table.north, table.south):
+        await table.gm.does("campaign link", channel=place)
+    for table.channel, gm, player in ((table.north, table.gm, table.ana), (table.south, table.cy, table.bo)):
+        table.opening = await gm.does("session start", length="2h")
+        await player.press(table.opening, "Join")
+    return table
+
+
+async def withhold(user):
+    await user.press(await user.does("roll-relationships", rolled="6"), "Withhold")
+
+
+async def schedule(table, time="19:00"):
+    await table.gm.does("session schedule", day="Monday", time=time, timezone="Tokyo", length="3h")
+    return await until_game_time(table)
+
+
+async def until_game_time(table):
+    return ((await table.ledger()).get(Schedule).due - table.env.now()).total_seconds()
+
+
+async def test_each_session_reminds_its_own_roster_in_its_own_place(parties):
+    await parties.wait(2 * HOUR)
+    for parties.channel, number, player, pc in (
+        (parties.north, 1, parties.ana, "Ana"),
+        (parties.south, 2, parties.bo, "Bo"),
+    ):
+        reminder = parties.posts[-1]
+        assert f"Session {number}: time is up" in reminder
+        assert f"Still to roll: {pc}." in reminder
+        assert [user.id for user in reminder.messages[0].mentions] == [player.id]
+
+
+async def test_a_report_goes_to_the_gm_who_runs_the_session(parties):
+    await parties.bo.press(await parties.bo.does("roll-relationships", rolled="5"), "Give all")
+    assert "session 2 report" in parties.cy.inbox
+    assert "report" not in parties.gm.inbox
+
+
+async def test_elsewhere_a_command_is_for_its_players_session_and_asks_if_two_fit(parties):
+    await parties.ana.press(parties.opening, "Join")
+    parties.channel = parties.hall
+    assert "session 2" in await parties.bo.does("roll-relationships", rolled="1")
+    asked = await parties.ana.refused("roll-relationships", rolled="1")
+    assert asked.labels == ["Session 1", "Session 2"]
+    assert "session 1" in await parties.ana.press(asked, "Session 1")
+
+
+async def test_rolling_in_a_sessions_place_joins_it(parties):
+    await parties.ana.does("roll-relationships", rolled="1")
+    assert "already at session 2" in await parties.ana.press(parties.opening, "Join")
+
+
+async def test_a_gm_adds_and_removes_players(parties):
+    assert "joined session 2" in await parties.cy.press(await parties.cy.press(parties.opening, "GM: add"), "ana")
+    assert "absent from session 2" in await parties.cy.does("session absent", player=parties.ana)
+    assert "not on the roster" in await parties.cy.refused("session absent", player=parties.ana)
+
+
+async def test_a_die_counts_sessions_by_when_they_ended(parties):
+    await parties.ana.press(parties.opening, "Join")
+    await withhold(parties.ana)
+    await parties.cy.does("session end")
+    assert "until session 1 ends" in await parties.ana("reserve show")
+    parties.channel = parties.north
+    await parties.gm.does("session end")
+    assert "expired when session 1 ended" in await parties.ana.refused("reserve spend")
+
+
+async def test_story_time_is_each_sessions_own(parties):
+    await parties.bo.does("round next", rounds=5)
+    parties.channel = parties.north
+    assert "Round 1 → 2" in await parties.ana.does("round next")
+
+
+async def test_a_cancelled_number_is_used_again_only_if_it_is_the_highest(parties):
+    parties.channel = parties.north
+    await parties.gm.does("session cancel")
+    assert "Session 3 begins" in await parties.gm.does("session start")
+    await parties.gm.does("session cancel")
+    assert "Session 3 begins" in await parties.gm.does("session start")
+
+
+async def test_another_partys_sessions_cost_neither_creation_nor_undo(parties):
+    await parties.ana.does("relationship add", npc="Wren", type="negative", where=parties.north)
+    for _ in range(2):
+        await parties.cy.does("session end")
+        await parties.cy.does("session start")
+    await parties.ana.does("undo")
+    await parties.ana.does("relationship add", npc="Wren", type="negative", score=2)
+    assert "Session 1" in posts_in(parties.north)
+
+
+async def test_a_start_is_not_undone_under_those_who_joined(parties):
+    asked = await parties.cy("undo")
+    assert "depends on it" in await parties.cy.press(asked, asked.labels[-1])
+
+
+async def test_a_forgotten_gm_or_player_leaves_no_id_on_a_session(parties):
+    for user in (parties.cy, parties.bo):
+        asked = await user("forget-me")
+        await user.press(asked, asked.labels[0])
+        assert b"%d" % user.id not in await exported(parties)
+
+
+async def test_an_absence_just_after_a_session_asks_and_states_the_dies_last_session(table):
+    await withhold(table.ana)
+    await table.next_session()
+    await table.gm.does("session end")
+    asked = await table.gm.refused("session absent", player=table.ana)
+    assert "expired when session 2 ended" in await table.gm.press(asked, "Session 3: absent")
+    await table.gm.does("session start")
+    assert "lasts until session 4 ends" in await table.gm.does("session absent", player=table.ana, session=2)
+
+
+async def test_a_prompt_that_would_expire_dice_names_them(table):
+    await withhold(table.ana)
+    await table.gm.does("session end")
+    offer = await table.gm.refused("session end")
+    assert "expires Ana's 6" in offer
+    assert "nobody has lost" in await table.gm.press(offer, "We didn't play")
+    await table.gm.does("session start")
+    offer = await table.gm.refused("session start")
+    assert "expires Ana's 6" in offer
+    await table.gm.press(offer, "We didn't play")
+    await table.ana.does("reserve spend")
+
+
+@pytest.mark.parametrize("choice", ["Withhold", "Give all"])
+async def test_with_hidden_dice_no_prompt_tells_whether_one_is_held(table, choice):
+    await table.gm.does("campaign settings", dice="hidden")
+    await table.ana.press(await table.ana("roll-relationships", rolled="6"), choice)
+    await table.next_session()
+    offer = await table.gm.refused("session start")
+    assert "The end of session 2 expires any die held in secret." in offer
+    assert offer.labels == ["End 2 and start 3", "We didn't play"]
+    marked = await table.gm.does("session absent", player=table.ana)
+    assert "Any die that they withheld in session 1 lasts until session 3 ends." in marked
+
+
+async def test_cancelling_gives_back_a_die_spent_in_the_session(table):
+    await withhold(table.ana)
+    await table.next_session()
+    await table.ana.does("reserve spend")
+    assert "Ana got back" in await table.gm.does("session cancel")
+    await table.ana.does("reserve spend")
+
+
+@pytest.mark.parametrize(
+    ("who", "command", "played"),
+    [("gm", "session skip", False), ("ana", "reserve spend", True), ("bo", "roll-relationships", True)],
+)
+async def test_a_scheduled_session_counts_only_if_it_was_played(table, who, command, played):
+    await withhold(table.ana)
+    await table.gm.does("session end")
+    await table.wait(await schedule(table) + 2 * HOUR)
+    await getattr(table, who).does(command)
+    await table.wait(await until_game_time(table))
+    assert ("was never ended" if played else "Session 2 begins") in table.posts[-1]
+
+
+async def test_a_session_played_by_hand_before_the_hour_is_the_scheduled_one(table):
+    await table.wait(await schedule(table) - 5 * HOUR)
+    await table.gm.does("session start")
+    await table.gm.does("session end")
+    await table.wait(DAY)
+    assert "Session 2 begins" not in table.posts
+
+
+async def test_a_late_end_just_before_the_hour_does_not_stand_for_the_scheduled_one(table):
+    await table.gm.does("session start")
+    await table.wait(await schedule(table) - HOUR)
+    await table.gm.does("session end")
+    await table.wait(HOUR)
+    assert "Session 2 begins" in table.posts[-1]
+
+
+async def test_changing_the_time_keeps_a_skip(table):
+    first = await schedule(table)
+    await table.gm.does("session skip")
+    assert await schedule(table, "20:00") == pytest.approx(first + 7 * DAY + HOUR, abs=60)
+
+
+async def test_a_new_character_is_offered_no_roll_for_a_session_before_they_joined(table):
+    await table.gm.does("session end")
+    await table.cy.does("character create", name="Dov")
+    assert (await table.cy.does("relationship add", npc="Duke", type="positive")).labels == ["Add another"]
+    assert "joined after session 1" in await table.cy.refused("roll-relationships")
+
+
+async def test_the_first_start_begins_story_time_afresh(table):
+    await table.ana.does("round next", rounds=3)
+    await table.gm.does("session start")
+    assert "Round 1 → 2" in await table.ana.does("round next")

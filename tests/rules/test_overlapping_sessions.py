@@ -1,0 +1,71 @@
+"""Seeded random play with several parties, checked against a plain tally of who was where."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from rules.core.fields import Person
+from rules.core.refusal import Refusal
+from rules.relationships import reserve, rolls, session_roll
+from rules.relationships.report import drop_old_rolls
+from rules.relationships.scores import Relationship, Type
+from rules.table import roster, session_moves, sessions
+from rules.table.draft import Draft
+from rules.table.invariants import faults
+from rules.table.sessions import Attendance, Session, SessionRules, Whereabouts
+
+
+def held(ledger):
+    return {each.die.roll.key: each for each in reserve.reserve(ledger)}
+
+
+def play(move, draft, pc):
+    player, place = Person(pc.player, pc.name), draft.where.places[0]
+    match move:
+        case "start":
+            session_moves.start(draft, None, place)
+        case "end":
+            session_moves.end(draft, draft.settle_session())
+            drop_old_rolls(draft)
+            session_moves.drop_old_sessions(draft)
+        case "cancel":
+            session_moves.cancel(draft, draft.settle_session())
+        case "join" if draft.session.running:
+            roster.join(draft, player, draft.session.number)
+        case "leave" if draft.session.running:
+            roster.set_absence(draft, player, draft.session.number, away=True)
+        case "roll" if draft.session.running and not draft.find(rolls.Roll, draft.session.number, pc.id):
+            rolls.withhold(draft, session_roll.roll_for(draft, pc, draft.session.number, "6", by_gm=False).roll, 0)
+        case "switch":
+            draft.put(SessionRules(Attendance.EVERYONE if sessions.uses_sign_up(draft) else Attendance.SIGN_UP))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_die_expires_just_when_a_later_session_that_its_player_is_at_ends(draft, ana, bo, osk, seed):
+    chance, expiries = Random(seed), 0
+    draft.put(SessionRules(Attendance.SIGN_UP))
+    for pc in (ana, bo):
+        draft.put(Relationship(pc.id, osk.id, Type.POSITIVE, 1, 0))
+    ledger = draft.base.after(draft.changes.values())
+    weights = {"start": 20, "end": 20, "join": 8, "leave": 4, "roll": 15, "switch": seed % 2, "cancel": seed % 3 == 0}
+    for number in range(5, 800):
+        [move], pc = chance.choices(list(weights), list(weights.values())), chance.choice((ana, bo))
+        draft = Draft(ledger, number, draft.now, chance)
+        draft.where = Whereabouts([chance.choice("234")], pc.player)
+        with suppress(Refusal):
+            play(move, draft, pc)
+            before, after = held(ledger), held(draft)
+            due = set()
+            if move == "end":
+                there = {player.user for player in roster.roster(draft, draft.session.number)}
+                due = {key for key, each in before.items() if each.term.awake and each.die.roll.player in there}
+            assert before.keys() - after.keys() == due
+            assert move == "roll" or after.keys() <= before.keys()
+            assert list(faults(draft)) == []
+            expiries += len(due)
+            ledger = ledger.after(draft.changes.values())
+    assert expiries > 10
+    assert (
+        len(sessions.ended(ledger)) <= sessions.ENDED_KEPT + 2 * sessions.KEPT_EACH + 1 < ledger.all(Session)[-1].number
+    )
