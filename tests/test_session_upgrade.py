@@ -96,7 +96,7 @@ class OldCampaign:
     def start(self):
         if not self.running:
             self.session(self.number + 1)
-            self.put("Reminder", at="2030-01-01T00:00:00Z", channel="2")
+            self.put("Reminder", at=self.now, channel="2")
 
     def end(self):
         ended = self.last_ended + 1

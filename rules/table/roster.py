@@ -55,7 +55,7 @@ def toggle_absence(draft: Draft, player: Person, number: int | None = None) -> i
     _check_player(draft, player)
     number = number or _session_meant(draft)
     is_there, session = is_at(draft, number, player.id), draft.find(Session, number)
-    if session and session.sign_up and not is_there:
+    if session and session.sign_up and not (is_there or session.dropped):
         raise NotOnRoster(player, number)
     set_absence(draft, player, number, away=is_there)
     return number
@@ -65,6 +65,8 @@ def set_absence(draft: Draft, player: Person, number: int, *, away: bool) -> Non
     """Mark a player absent from, or present for, a recent session or one that is coming."""
     _check_player(draft, player)
     session = draft.find(Session, number)
+    if session and session.dropped:
+        raise Refusal(f"Session {number} was not played, so it costs nobody a die.")
     if not session:
         _check_coming(draft, number)
     if is_at(draft, number, player.id) != away:

@@ -153,8 +153,11 @@ def cancel(draft: Draft, session: Session) -> Cancelled:
     if not (session.running and session.started):
         raise Refusal("No session is running, so there is none to drop. To take back an end, use `/session reopen`.")
     waiting = waiting_start(draft, session, draft.now)
+    is_highest = session == newest(draft)
     _erase(draft, {session.number})
-    if not draft.count(Session):
+    if not is_highest:  # A die withheld in it lasts from now.
+        draft.put(Session(session.number, draft.now, running=False, sign_up=True, ended_in=draft.number, dropped=True))
+    elif not draft.count(Session):
         draft.put(first_session(draft.now, session.number))
     return Cancelled(session.number, waiting)
 
@@ -173,7 +176,8 @@ def last_before(ledger: Ledger, session: Session) -> Session | None:
 def to_reopen(draft: Draft) -> Session:
     """The session whose end `/session reopen` would take back."""
     session = draft.settle_session()
-    if last := last_before(draft, session) if session.running else session:
+    last = last_before(draft, session) if session.running else session
+    if last and not last.dropped:
         return last
     raise Refusal("No session has ended here yet." if ended(draft) else "No session has ended yet.")
 
@@ -196,7 +200,7 @@ def snooze(draft: Draft, session: Session, channel: str) -> Reminder:
 def named_by_button(ledger: Ledger, number: int) -> Session:
     """The session with this number or, if it is gone or has been followed by another, the latest of those."""
     session = ledger.find(Session, number)
-    if not session:
+    if not session or session.dropped:
         return newest(ledger)
     if session.running:
         return session

@@ -56,6 +56,7 @@ class Session(Record, frozen=True):
     sign_up: bool = False  # Its roster is those who have `Joined`. Otherwise it is all who have no `Absence`.
     began: Moment | None = None  # Kept when it ends, if a GM had started it.
     ended_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that ended it, if that is known.
+    dropped: bool = False  # It was not played, but a later one has a higher number. Nobody was at it.
 
     @property
     def order(self) -> tuple[int, int]:
@@ -163,7 +164,7 @@ def ended_after(ledger: Ledger, number: int) -> list[Session]:
 
 def just_ended(ledger: Ledger) -> list[Session]:
     """The ended sessions that still take rolls and can be reopened: the last, and with sign-up, each place's last."""
-    latest = ended(ledger)[-ENDED_KEPT:]
+    latest = [session for session in ended(ledger)[-ENDED_KEPT:] if not session.dropped]
     if not (latest and latest[-1].sign_up):
         return latest[-1:]
     last_in = {session.place: session for session in latest}
@@ -189,7 +190,7 @@ def rivals(ledger: Ledger, session: Session) -> list[Session]:
 def is_at(ledger: Ledger, number: int, player: str | None) -> bool:
     """Whether a player is on a session's roster. For a character with no player, every session counts."""
     session = ledger.find(Session, number)
-    if player and session and session.sign_up:
+    if session and (session.dropped or (player and session.sign_up)):
         return ledger.find(Joined, number, player) is not None
     return ledger.find(Absence, number, player) is None
 
@@ -264,6 +265,7 @@ def fitting(ledger: Ledger, where: Whereabouts) -> list[Session]:
         or [session for session in over if is_theirs(session)][-1:]
         or live
         or over[-1:]
+        or [last]
     )
 
 

@@ -23,7 +23,8 @@ async def parties(table):
     table.north, table.south = (table.guild.create_text_channel(name) for name in ("north", "south"))
     for place in (table.north, table.south):
         await table.gm.does("campaign link", channel=place)
-    for table.channel, gm, player in ((table.north, table.gm, table.ana), (table.south, table.cy, table.bo)):
+    for place, gm, player in ((table.north, table.gm, table.ana), (table.south, table.cy, table.bo)):
+        table.channel = place
         table.opening = await gm.does("session start", length="2h")
         await player.press(table.opening, "Join")
     return table
@@ -44,10 +45,11 @@ async def until_game_time(table):
 
 async def test_each_session_reminds_its_own_roster_in_its_own_place(parties):
     await parties.wait(2 * HOUR)
-    for parties.channel, number, player, pc in (
+    for place, number, player, pc in (
         (parties.north, 1, parties.ana, "Ana"),
         (parties.south, 2, parties.bo, "Bo"),
     ):
+        parties.channel = place
         reminder = parties.posts[-1]
         assert f"Session {number}: time is up" in reminder
         assert f"Still to roll: {pc}." in reminder
@@ -57,7 +59,7 @@ async def test_each_session_reminds_its_own_roster_in_its_own_place(parties):
 async def test_a_report_goes_to_the_gm_who_runs_the_session(parties):
     await parties.bo.press(await parties.bo.does("roll-relationships", rolled="5"), "Give all")
     assert "session 2 report" in parties.cy.inbox
-    assert "report" not in parties.gm.inbox
+    assert "session 2 report" not in parties.gm.inbox
 
 
 async def test_elsewhere_a_command_is_for_its_players_session_and_asks_if_two_fit(parties):

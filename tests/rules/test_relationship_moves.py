@@ -70,7 +70,7 @@ def test_a_withheld_die_is_spent_in_the_next_session(draft, ana, roll):
     with pytest.raises(Refusal, match="for next session"):
         reserve.spend(draft, held)
     session_moves.end(draft, draft.session)
-    reserve.spend(draft, held)
+    reserve.spend(draft, reserve.oldest(draft, ana.player))
     assert reserve.spent_die(draft, 1, ana.id).face == 6
 
 
