@@ -16,6 +16,7 @@ from rules.bonds.objectives import Objective
 from rules.bonds.slots import Bond, BondRequest, bonds_of
 from rules.bonds.turns import waiting
 from rules.table.cast import Character
+from rules.table.mechanics import is_chosen
 
 
 class Bonds(Mechanic):
@@ -34,7 +35,7 @@ class Bonds(Mechanic):
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
         notched, bonded = ctx.draft.all(Notches), ctx.draft.all(Bond)
-        return [meter.form_button(pc)] if notched or bonded else []
+        return [meter.form_button(pc)] if notched or bonded or is_chosen(ctx.draft, MECHANIC) else []
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         held = list_.held_by(ctx, pc)

@@ -13,6 +13,7 @@ from rules.chains import MECHANIC, roll
 from rules.chains.chain import Chain, needs_attention
 from rules.chains.contacts import Contact
 from rules.table.cast import Character
+from rules.table.mechanics import is_chosen
 
 
 class Chains(Mechanic):
@@ -29,8 +30,9 @@ class Chains(Mechanic):
     )
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
-        steps = [chain.forge.button("Forge a chain", character=pc.id)] if ctx.draft.all(Chain) else []
-        if ctx.draft.all(Contact):
+        chosen = is_chosen(ctx.draft, MECHANIC)
+        steps = [chain.forge.button("Forge a chain", character=pc.id)] if chosen or ctx.draft.all(Chain) else []
+        if chosen or ctx.draft.all(Contact):
             steps.append(contact.add.button("Add a contact", character=pc.id))
         return steps
 

@@ -79,8 +79,10 @@ class _Rewriting:
         async for entries in slices.entries(self._database, held.id, start, self._read_to):
             self._ownership.read(entries)
         characters = self._ownership.characters_of(self._user, held.ledger)
-        if characters != self.forgetting.characters:  # If one has changed hands meanwhile, so has all of their past.
-            self.forgetting, self.entries, start = Forgetting(self._user, characters, held.ledger), Rewrites(), 0
+        ids = self._ownership.ids_of(self._user, held.ledger)
+        # If one has changed hands meanwhile, so has all of their past.
+        if (characters, ids) != (self.forgetting.characters, self.forgetting.ids):
+            self.forgetting, self.entries, start = Forgetting(self._user, characters, held.ledger, ids), Rewrites(), 0
         async for entries in slices.entries(self._database, held.id, start, self._read_to):
             pairs = ((entry, self.forgetting.entry(entry)) for entry in entries)
             self.entries.add(new for old, new in pairs if new != old)

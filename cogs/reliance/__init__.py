@@ -20,6 +20,7 @@ from rules.reliance.motivations import Motivation
 from rules.reliance.points import holdings_of
 from rules.reliance.severances import SeveranceDue
 from rules.table.cast import Character, party
+from rules.table.mechanics import is_chosen
 from rules.table.sessions import present
 
 
@@ -54,7 +55,8 @@ class Reliance(Mechanic):
     )
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
-        return [motivation.add.button("Add a motivation", character=pc.id)] if ctx.draft.all(Motivation) else []
+        in_use = is_chosen(ctx.draft, MECHANIC) or ctx.draft.all(Motivation)
+        return [motivation.add.button("Add a motivation", character=pc.id)] if in_use else []
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         return sheet_lines(ctx, pc)

@@ -7,6 +7,7 @@ from bot.cog import mechanics
 from bot.commands.context import Context
 from bot.messages.cards import Button, Card, Colour, Control, Menu, Reference
 from bot.messages.text import moment, names
+from cogs.common.mechanics import has_closing_rolls
 from cogs.common.reach import no_bot_warning
 from rules.table.roster import roster
 from rules.table.sessions import Session, present
@@ -23,8 +24,9 @@ ROSTER_SHOWN = 30
 
 def opening_post(ctx: Context, number: int) -> Card:
     session = ctx.draft.get(Session, number)
+    ending = "Closing rolls" if has_closing_rolls(ctx) else "Time is up"
     lines = [
-        f"Closing rolls: {moment(session.until, 't')}, {moment(session.until)}."
+        f"{ending}: {moment(session.until, 't')}, {moment(session.until)}."
         if session.until
         else "It has no set length, so use `/session end` when the story pauses."
     ]

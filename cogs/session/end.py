@@ -15,7 +15,7 @@ from rules.table.sessions import Session
 
 @session.command(Access.GM)
 async def end(ctx: Context) -> Card:
-    """End the session, and call for the closing rolls."""
+    """End the session, and post what is still to do."""
     return await _end(ctx, ctx.draft.settle_session())
 
 

@@ -13,6 +13,7 @@ from cogs.session.group import session
 from data.mentions import mentioned_since
 from rules.core.records import Tie
 from rules.table.cast import Merged, Npc, party
+from rules.table.mechanics import ties_in_play
 from rules.table.sessions import attended, next_number
 
 QUIET_FOR = 3  # Sessions.
@@ -59,7 +60,7 @@ async def _quiet_ties(ctx: Context) -> list[Tie]:
     players = {pc.id: pc.player for pc in party(ctx.draft)}
     starts = {player: _quiet_since(ctx, player) for player in {None, *players.values()}}
     judged: defaultdict[int, list[Tie]] = defaultdict(list)
-    for tie in ctx.draft.ties():
+    for tie in ties_in_play(ctx.draft):
         if (tie.source is None or tie.source in players) and (since := starts[players.get(tie.source or 0)]):
             judged[since].append(tie)
     return [tie for since, ties in judged.items() for tie in await _unmentioned(ctx, ties, since, players)]

@@ -18,6 +18,7 @@ from rules.table.campaign import Gm, Player
 from rules.table.cast import Character
 
 NOBODY = Person("0", "a former member")
+HAND_OVER = "character.hand-over"
 FORGOTTEN = "(forgotten)"
 
 V = TypeVar("V", bound=Value)
@@ -28,15 +29,25 @@ class Ownership:
 
     def __init__(self) -> None:
         self._last_players: dict[int, str | None] = {}
+        self._became: dict[str, str] = {}  # The user that each person with no account was last handed to.
 
     def read(self, entries: Iterable[Entry[Record]]) -> None:
         """Give it the whole journal, in order."""
-        records = (change.record for entry in entries for change in entry.changes)
-        self._last_players.update({pc.id: pc.player for pc in records if isinstance(pc, Character)})
+        for entry in entries:
+            records = (change.record for change in entry.changes)
+            self._last_players.update({pc.id: pc.player for pc in records if isinstance(pc, Character)})
+            if entry.action == HAND_OVER:
+                people = entry.events[0].people
+                self._became.update({people["person"].id: people["who"].id} if "person" in people else {})
+
+    def ids_of(self, user: str, ledger: Ledger) -> set[str]:
+        """Their own id, and any under which they played before they had an account."""
+        return {user, *(old for old, new in self._became.items() if new == user and not ledger.find(Player, old))}
 
     def characters_of(self, user: str, ledger: Ledger) -> set[int]:
         players = self._last_players | {pc.id: pc.player for pc in ledger.all(Character)}
-        return {pc for pc, player in players.items() if player == user}
+        ids = self.ids_of(user, ledger)
+        return {pc for pc, player in players.items() if player in ids}
 
 
 class Forgetting:
@@ -46,8 +57,9 @@ class Forgetting:
     belong to their writer. The past and the present are rewritten alike, so undo still works and brings nothing back.
     """
 
-    def __init__(self, user: str, characters: set[int], ledger: Ledger) -> None:
+    def __init__(self, user: str, characters: set[int], ledger: Ledger, ids: Iterable[str] = ()) -> None:
         self.user = user
+        self.ids = {user, *ids}
         self.characters = characters
         # These two are for messages and buttons, which hold bare text.
         self.erased: dict[str, str] = {}  # Each text that went, and what is shown in its place.
@@ -103,7 +115,7 @@ class Forgetting:
         """A record without them, or None if it is about nothing else."""
         if record is None:
             return None
-        if self.user in record.key:
+        if not self.ids.isdisjoint(record.key):
             if isinstance(record, Gm | Player):
                 self._person(Person(record.user, record.name))
             return None
@@ -119,17 +131,17 @@ class Forgetting:
                 slot: self._erase(text, FORGOTTEN) if text and slot in theirs else self._keep(text)
                 for slot, text in event.quotes.items()
             },
-            only_for=NOBODY.id if event.only_for == self.user else event.only_for,  # Their secrets stay secret.
+            only_for=NOBODY.id if event.only_for in self.ids else event.only_for,  # Their secrets stay secret.
         )
 
     def _is_about_them(self, event: Event) -> bool:
         """An event's words belong to its PC. With no PC they are its NPC's, and with neither, whoever acted."""
         if subject := event.cast.get("pc") or event.cast.get("npc") or event.cast.get("who"):
             return subject.id in self.characters
-        return event.people.get("who", NOBODY).id == self.user
+        return event.people.get("who", NOBODY).id in self.ids
 
     def _person(self, person: Person) -> Person:
-        if person.id != self.user:
+        if person.id not in self.ids:
             self.kept.add(person.name)
             return person
         self._erase(person.name, NOBODY.name)
@@ -163,7 +175,7 @@ class Forgetting:
 
     def _text(self, field: TextField, text: str, within: Record) -> str | None:
         if field.holds == "user":
-            return text if text != self.user else None if field.optional else NOBODY.id
+            return text if text not in self.ids else None if field.optional else NOBODY.id
         theirs = text and not field.shared and self._is_theirs(within, text)
         if field.holds == "name":
             return self._unnamed(text, within.key) if theirs else self._keep_name(text)

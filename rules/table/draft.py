@@ -73,7 +73,7 @@ class Draft(Overlay):
         for who in record.refers_to:
             npc = self.find(Npc, who)
             if npc and npc.hidden and not record.suits_hidden_npc:
-                raise Refusal(f"{npc.name} is hidden, and can hold only a note and a standing. See `/npc edit`.")
+                raise Refusal(f"{npc.name} is hidden, and can hold only a standing and ties to NPCs. See `/npc edit`.")
         if record.limit and not self.find(type(record), *record.key):
             check_limit(self, type(record), getattr(record, "pc", None))
         self.stage(type(record), record.key, record)

@@ -78,3 +78,13 @@ async def test_a_second_claim_is_refused_and_undo_takes_the_first_back(table):
     assert "handed over already" in await table.gm.press(second, "GM: hand")
     await table.gm.does("undo")
     assert await table.records() == before
+
+
+async def test_forget_me_erases_the_name_under_which_someone_played_without_an_account(table):
+    await table.gm.does("character create", name="Wren", played_by="Deirdre")
+    dee = table.join("dee")
+    await table.gm.press(await asked(table, dee, "Deirdre"), "GM: hand")
+    assert "Deirdre" in await table.gm.views("history")
+    await dee.press(await dee("forget-me"), "Forget me")
+    assert "Deirdre" not in await table.gm.views("history")
+    assert "Deirdre" not in repr(await table.database.read("SELECT * FROM journal"))

@@ -141,3 +141,20 @@ async def test_a_cogs_preset_is_one_tap_in_the_picker(table, monkeypatch):
     picker = await table.gm.views("campaign mechanics")
     assert "Attendance: everyone → sign-up" in await table.gm.press(picker, "Open table")
     assert "already plays Open table" in await table.gm.press(picker, "Open table")
+
+
+async def test_a_chosen_mechanic_offers_its_first_step(table):
+    await table.gm.does("campaign mechanics", turn_off="dice, favors, bonds, reliance")
+    joined = await table.join("dee").does("character create", name="Wren")
+    assert joined.labels == ["Forge a chain", "Add a contact", "How to play"]
+
+
+async def test_the_cast_the_map_and_sessions_follow_the_choice(table):
+    await table.ana.does("relationship add", npc="Osk", type="positive", note="an old debt")
+    assert "positive" in await table.ana.views("npc show", npc="Osk")
+    await table.gm.does("campaign mechanics", turn_off=DICE)
+    assert "tie" not in await table.ana.views("npc list")
+    assert "an old debt" not in (await table.ana.views("npc show", npc="Osk")).text.partition("Lately")[0]
+    assert "Osk" not in await table.ana("map")
+    assert "losing roll" not in await table.gm.does("session start")
+    assert "roll" not in await table.gm.does("session end")
