@@ -113,9 +113,15 @@ async def test_a_button_does_its_work_once_and_is_refused_when_its_campaign_is_g
     press, *form = scene.steps
     control, user = await stage.control(press.label), getattr(stage, press.who)
 
+    opened = []
+
     async def pressed():
+        """The first form is sent each time, since a later one may no longer offer the same choices."""
         reply = await stage.press(user, control)
-        return await stage.take(*form) if reply.modal else reply
+        if not reply.modal:
+            return reply
+        opened.append(reply)
+        return await stage.take(*form, form=opened[0])
 
     async def pressed_in_vain():
         before = stage.stored()
