@@ -105,7 +105,7 @@ class Runner:
 def _entry(ctx: Context) -> Entry[Record]:
     assert ctx.events, f"{ctx.call.action} changed something and told no event"
     return Entry(
-        number=ctx.number,
+        number=ctx.draft.number,
         at=ctx.now,
         session=ctx.session.number,
         action=ctx.call.action,

@@ -23,7 +23,7 @@ def _refuse_to_guess(sessions: Sequence[Session]) -> Session:
 class Draft(Overlay):
     """The committed records with one action's changes on top. If the action is refused, it is thrown away."""
 
-    __slots__ = ("_ids_used", "_session", "ask_which", "chance", "now", "number", "throws", "where")
+    __slots__ = ("_last_id", "_session", "ask_which", "chance", "now", "number", "throws", "where")
 
     def __init__(self, base: Ledger, number: int, now: datetime, chance: Random) -> None:
         super().__init__(base)
@@ -33,7 +33,7 @@ class Draft(Overlay):
         self.where = Whereabouts()
         self.ask_which: Callable[[Sequence[Session]], Session] = _refuse_to_guess
         self._session: int | None = None
-        self._ids_used = 0
+        self._last_id = number * IDS_PER_ENTRY
 
     @property
     def session(self) -> Session:
@@ -64,9 +64,10 @@ class Draft(Overlay):
         return [settled] if settled else fitting(self, self.where)
 
     def new_id(self) -> int:
-        self._ids_used += 1
-        assert self._ids_used < IDS_PER_ENTRY
-        return self.number * IDS_PER_ENTRY + self._ids_used
+        """An id that has never been used. An entry that runs out of them takes the next number, and so its ids."""
+        self._last_id += 1
+        self.number = self._last_id // IDS_PER_ENTRY
+        return self._last_id
 
     def put(self, record: R) -> R:
         """Add a record, or replace the one with its key. It refuses one that is over its type's limit."""
