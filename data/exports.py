@@ -45,7 +45,11 @@ async def written(
 
 async def past_limits(database: Database, campaign: int) -> str:
     """Why a campaign's export would be too large to import, or nothing."""
-    size = await quota.size_of(database, campaign)
+    return excess_of(await quota.size_of(database, campaign))
+
+
+def excess_of(size: quota.Size) -> str:
+    """The same, for a campaign of some size."""
     framing = len(_HEAD + _MIDDLE + _END) + len(_SEPARATOR) * (size.records + size.entries)
     for amount, most, words in (
         (size.entries, MAX_ENTRIES, f"{MAX_ENTRIES:,} journal entries"),
