@@ -1,4 +1,4 @@
-"""/campaign export: the whole campaign as JSON, or its story as Markdown."""
+"""/campaign export: the whole campaign as JSON, its ties as a spreadsheet, or its story as Markdown."""
 
 import asyncio
 import gzip
@@ -19,10 +19,12 @@ from bot.messages.text import bold
 from bot.messages.wire import NetworkError
 from cogs.campaign.chronicle import chronicle
 from cogs.campaign.group import campaign
-from data import exports, slices
+from cogs.campaign.spreadsheet.tables import TABLES
+from data import exports, slices, workbooks
 from data.database import StorageError
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
+from rules.spreadsheet.differences import pages_of
 from rules.table.campaign import Campaign, Secrecy
 
 _EXPORTED = "exported the campaign, with every hidden die in it."
@@ -37,14 +39,19 @@ _SECRET_EVENT = '"only_for":"'
 class Format(StrEnum):
     JSON = "json"
     CHRONICLE = "chronicle"
+    SPREADSHEET = "spreadsheet"
 
 
 @campaign.command(Access.GM)
 def export(
-    ctx: Context, format: Annotated[Format, Pick("JSON to keep or import, or a chronicle to read")] = Format.JSON
+    ctx: Context,
+    format: Annotated[
+        Format, Pick("JSON to keep or import, a chronicle to read, or a spreadsheet to edit")
+    ] = Format.JSON,
 ) -> Later:
     """Download this campaign, privately."""
-    return Later(partial(_as_json if format is Format.JSON else _as_chronicle, ctx))
+    writers = {Format.JSON: _as_json, Format.CHRONICLE: _as_chronicle, Format.SPREADSHEET: _as_spreadsheet}
+    return Later(partial(writers[format], ctx))
 
 
 async def _snapshot(ctx: Context) -> tuple[Ledger, int]:
@@ -118,9 +125,27 @@ async def _as_chronicle(ctx: Context) -> Card:
     return Card(f"{ctx.campaign.name}: chronicle", lines, file=file)
 
 
-async def _file(ctx: Context, suffix: str, pieces: AsyncIterator[bytes]) -> File:
+async def _as_spreadsheet(ctx: Context) -> Card:
+    async with ctx.campaigns.long_job:
+        ledger, _ = await _snapshot(ctx)
+        pages = await asyncio.to_thread(pages_of, ledger, TABLES)
+        content = await asyncio.to_thread(workbooks.written, pages)
+    lines = [
+        "Fill in or change any sheet, and bring it back with `/campaign import`.",
+        "It includes hidden NPCs and GM notes. It has no history and no hidden dice, so keep JSON as your backup.",
+    ]
+    if len(content) > workbooks.MAX_BYTES or sum(1 + len(page.rows) for page in pages) > workbooks.MAX_ROWS:
+        lines.append("It is too large to import in one piece.")
+    return Card(f"{ctx.campaign.name}: spreadsheet", lines, file=File(_file_name(ctx, "xlsx"), content))
+
+
+def _file_name(ctx: Context, suffix: str) -> str:
     stem = "-".join(re.findall(r"\w+", ctx.campaign.name.lower()))[:40] or "campaign"
-    name, limit = f"{stem}-{ctx.now:%Y-%m-%d}.{suffix}", ctx.origin.interaction.filesize_limit
+    return f"{stem}-{ctx.now:%Y-%m-%d}.{suffix}"
+
+
+async def _file(ctx: Context, suffix: str, pieces: AsyncIterator[bytes]) -> File:
+    name, limit = _file_name(ctx, suffix), ctx.origin.interaction.filesize_limit
     plain = BytesIO()
     async for piece in pieces:
         plain.write(piece)

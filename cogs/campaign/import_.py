@@ -1,42 +1,77 @@
-"""/campaign import: a new campaign from an export, whole or not at all."""
+"""/campaign import: a spreadsheet into a campaign, or a new campaign from an export, whole or not at all."""
 
 import asyncio
-from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
 from tempfile import TemporaryFile
-from typing import IO, Annotated, cast
+from typing import IO, Annotated
 
 import discord
 from msgspec import json
 
-from bot.client import Bondkeeper
-from bot.commands.access import Access
+from bot.commands.access import CREATE_CAMPAIGN, Access, admit
+from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.options import Upload
-from bot.messages.cards import Card, Colour, Later
+from bot.messages.cards import Card, Colour, Later, RefusalWithButtons
 from bot.messages.failures import report
 from bot.messages.text import bold, counted
-from bot.messages.wire import NetworkError
+from cogs.campaign.attachments import pieces_of
 from cogs.campaign.channels import free_channel, permission_gaps
 from cogs.campaign.group import campaign
+from cogs.campaign.spreadsheet import previews
+from cogs.campaign.spreadsheet.add import ADD, add_previewed, show_preview
 from cogs.common.reach import no_bot_warning
 from cogs.retention import finish_erasing
-from data import exports, imports, quota
+from data import exports, imports, quota, workbooks
 from data.slices import Staging
 from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.maintenance import moving
 from rules.table.cast import party
 
+_FILE = Upload("A spreadsheet (.xlsx, .ods or .csv), or a JSON file from /campaign export")
+_EXPORT_SUFFIXES = (".json", ".gz")
+_OTHER_SPREADSHEETS = (".xls", ".xlsm", ".xlsb", ".numbers", ".gsheet")
+
 
 @campaign.command(Access.FOUNDER)
-async def import_(ctx: Context, file: Annotated[discord.Attachment, Upload("A file from /campaign export")]) -> Later:
-    """Start a campaign in this channel from an export, with you as its only GM."""
+async def import_(ctx: Context, file: Annotated[discord.Attachment, _FILE]) -> Later:
+    """Add a spreadsheet to this campaign, or start a campaign in a free channel from an export."""
+    played_here = ctx.campaigns.at(ctx.origin.places)
+    if workbooks.is_spreadsheet(file.filename):
+        return await _spreadsheet(ctx, played_here, file)
+    name = file.filename.lower()
+    if name.endswith(_OTHER_SPREADSHEETS) or (played_here and not name.endswith(_EXPORT_SUFFIXES)):
+        raise Refusal("I can add an .xlsx, .ods or .csv file to a campaign. Save it as one of those, and try again.")
+    if ctx.campaigns.at([ctx.origin.channel]):
+        raise Refusal(
+            "A campaign is already played in this channel, and a JSON export starts a new one. Use another channel. "
+            "To add to this campaign, attach a spreadsheet."
+        )
     _, home = await free_channel(ctx)
     if file.size > exports.MAX_BYTES:
         raise Refusal(imports.TOO_LARGE)
     return Later(partial(_imported, ctx, file, home))
+
+
+async def _spreadsheet(ctx: Context, played_here: int | None, file: discord.Attachment) -> Later:
+    if not played_here:
+        raise RefusalWithButtons(
+            "A spreadsheet is added to a campaign, and none is played in this channel. Start one, then attach the "
+            "file to `/campaign import` again.",
+            CREATE_CAMPAIGN.button("Start a campaign").primary(),
+        )
+    admit(ctx.afresh(await ctx.campaigns.peek(played_here)), Access.GM)
+    if file.size > workbooks.MAX_BYTES:
+        raise Refusal(workbooks.TOO_LARGE)
+    return Later(partial(show_preview, ctx, played_here, file))
+
+
+@control(ADD.name, Access.FOUNDER)
+def add(ctx: Context, preview: int) -> Later:
+    """Add a previewed spreadsheet. Like its command, it finds its own campaign, and checks for a GM there."""
+    return Later(partial(add_previewed, ctx, previews.take(ctx, preview)))
 
 
 async def _imported(ctx: Context, file: discord.Attachment, home: str) -> Card:
@@ -79,20 +114,9 @@ async def _staged(ctx: Context, file: discord.Attachment, home: str, staging: St
 
 
 async def _download(ctx: Context, file: discord.Attachment, into: IO[bytes]) -> None:
-    async with aclosing(_pieces(ctx, file)) as pieces:
+    async with aclosing(pieces_of(ctx, file)) as pieces:
         async for piece in pieces:
             into.write(piece)
-
-
-async def _pieces(ctx: Context, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
-    """Apart from the writing, so that a full disk is not taken for a failed download."""
-    bot = cast(Bondkeeper, ctx.origin.interaction.client)
-    try:
-        async with aclosing(bot.download(file)) as pieces:
-            async for piece in pieces:
-                yield piece
-    except NetworkError:
-        raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None
 
 
 async def _open(ctx: Context, records: list[Record], last_entry: int) -> None:

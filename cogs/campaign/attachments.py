@@ -1,0 +1,23 @@
+"""Fetching the file that was attached to a command."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import cast
+
+import discord
+
+from bot.client import Bondkeeper
+from bot.commands.context import Context
+from bot.messages.wire import NetworkError
+from rules.core.refusal import Refusal
+
+
+async def pieces_of(ctx: Context, file: discord.Attachment) -> AsyncGenerator[bytes, None]:
+    """A file, in pieces. The caller stores them, so that a full disk is not taken for a failed download."""
+    bot = cast(Bondkeeper, ctx.origin.interaction.client)
+    try:
+        async with aclosing(bot.download(file)) as pieces:
+            async for piece in pieces:
+                yield piece
+    except NetworkError:
+        raise Refusal("I couldn't fetch that file from Discord. Attach it again.") from None

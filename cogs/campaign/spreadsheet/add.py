@@ -1,0 +1,135 @@
+"""Adding a spreadsheet to a campaign: the preview, and the one commit that its button makes."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from hashlib import blake2b
+
+import discord
+from msgspec import json
+
+from bot.commands.access import Access, admit
+from bot.commands.context import Context
+from bot.messages.cards import Call, Card, Colour, Reference
+from bot.messages.text import bold
+from cogs.campaign.attachments import pieces_of
+from cogs.campaign.spreadsheet import previews
+from cogs.campaign.spreadsheet.cards import preview_card, problems_card, tallies
+from cogs.campaign.spreadsheet.previews import Preview
+from cogs.campaign.spreadsheet.tables import TABLES
+from data import exports, quota, workbooks
+from data.quota import MB
+from rules.core.refusal import Refusal
+from rules.maintenance.vetting import MAX_CHANGES, MAX_EVENTS
+from rules.spreadsheet.add import Added, BadCells, add_sheets
+from rules.spreadsheet.differences import lookalikes
+from rules.spreadsheet.headers import Sheet
+from rules.table.cast import Character, Npc
+
+ADD = Reference("campaign.add", "preview")
+IN_HISTORY = Call("campaign.spreadsheet")  # Not the command's name, since what founds a campaign cannot be undone.
+MAX_ENTRY_BYTES = exports.MAX_ITEM_BYTES * 19 // 20  # The rest is for the entry's own fields, and its undoing's.
+_NEWCOMERS = ("$a", "$a and $b", "$a, $b and $c")
+
+
+class _Moved(Exception):
+    """The file would no longer do what its preview showed."""
+
+
+async def show_preview(ctx: Context, campaign: int, file: discord.Attachment) -> Card:
+    async with ctx.campaigns.long_job:
+        return await _preview(ctx, campaign, file, await _sheets(ctx, file), "Add this to the campaign?")
+
+
+async def add_previewed(ctx: Context, preview: Preview) -> Card:
+    async with ctx.campaigns.long_job:
+        sheets = await _sheets(ctx, preview.file)
+        try:
+            async with ctx.campaigns.hold(preview.campaign) as held:
+                await ctx.carry_on(held, partial(_add, sheets, preview.shown), IN_HISTORY)
+        except (_Moved, BadCells):
+            title = "The campaign has changed since that preview. Add this instead?"
+            return await _preview(ctx, preview.campaign, preview.file, sheets, title)
+    return Card(lines=["Added. One `/undo` takes all of it back."], colour=Colour.GOOD)
+
+
+async def _sheets(ctx: Context, file: discord.Attachment) -> list[Sheet]:
+    content = b"".join([piece async for piece in pieces_of(ctx, file)])
+    return await asyncio.to_thread(workbooks.read, file.filename, content)
+
+
+async def _preview(ctx: Context, campaign: int, file: discord.Attachment, sheets: Sequence[Sheet], title: str) -> Card:
+    trial = ctx.afresh(await ctx.campaigns.peek(campaign))  # It is never committed, so it needs no lock.
+    try:
+        added = await _stage(trial, sheets)
+    except BadCells as refusal:
+        return await asyncio.to_thread(problems_card, refusal.problems)
+    for new, known in await asyncio.to_thread(lookalikes, trial.draft):
+        added.remarks.append(f"{new.name} would be new. If you mean {known.name}, spell it so in the file.")
+    number = previews.keep(ctx, Preview(file, campaign, _digest(added), ctx.now))
+    return await asyncio.to_thread(preview_card, title, added, ADD.button("Add", preview=number).primary())
+
+
+async def _add(sheets: Sequence[Sheet], shown: bytes, ctx: Context) -> None:
+    added = await _stage(ctx, sheets)
+    if _digest(added) != shown:
+        raise _Moved
+    if counts := tallies([each for each in added.differences if not each.secret]):
+        lines = [f"{bold(ctx.user.name)} added a spreadsheet to the campaign.", *(f"- {each}" for each in counts)]
+        ctx.post(Card(lines=lines, colour=Colour.GOOD))
+
+
+async def _stage(ctx: Context, sheets: Sequence[Sheet]) -> Added:
+    """Make the move and record its events, or refuse."""
+    admit(ctx, Access.GM)
+    added = await asyncio.to_thread(add_sheets, ctx.draft, sheets, TABLES)
+    if added.differences:
+        ctx.record("$gm added a spreadsheet.", gm=ctx.user, gm_only=all(each.secret for each in added.differences))
+        await asyncio.to_thread(_record_ties, ctx)
+        await _check_size(ctx)
+    return added
+
+
+def _record_ties(ctx: Context) -> None:
+    """Name those whose ties came in, so that prep does not call them quiet."""
+    npcs: dict[int, Npc] = {}
+    pairs: dict[frozenset[int], tuple[Character, Character]] = {}
+    for tie in filter(None, (change.after.tie() for change in ctx.draft.changes.values() if change.after)):
+        if npc := ctx.draft.find(Npc, tie.target):
+            npcs[npc.id] = npc
+        elif tie.source:
+            pair = ctx.draft.get(Character, tie.source), ctx.draft.get(Character, tie.target)
+            pairs[frozenset((tie.source, tie.target))] = pair
+    known = [npc for npc in npcs.values() if not npc.hidden]
+    for start in range(0, len(known), len(_NEWCOMERS)):  # A few to a sentence keeps the history short.
+        some = dict(zip("abc", known[start : start + len(_NEWCOMERS)], strict=False))
+        ctx.record(f"It had ties with {_NEWCOMERS[len(some) - 1]}.", **some)  # type: ignore[arg-type]
+    for pc, other in pairs.values():
+        ctx.record("It had a tie between $pc and $other.", pc=pc, other=other)
+
+
+async def _check_size(ctx: Context) -> None:
+    """Refuse what would leave a campaign that could not be exported and imported again."""
+    changes = list(ctx.draft.changes.values())
+    entry_bytes = len(json.encode((changes, ctx.events)))
+    if entry_bytes > MAX_ENTRY_BYTES or len(changes) > MAX_CHANGES or len(ctx.events) > MAX_EVENTS:
+        raise Refusal(
+            f"That is too much to add at once: one change can hold {MAX_ENTRY_BYTES / MB} MB, which is about "
+            "10,000 short rows. Split the file, and add each part."
+        )
+    stored = await quota.size_of(ctx.database, ctx.campaign_id)
+    growth = len(json.encode([each.after for each in changes])) - len(json.encode([each.before for each in changes]))
+    if excess := exports.excess_of(
+        stored._replace(
+            records=len(ctx.draft),
+            record_bytes=stored.record_bytes + growth + len("null") * len(changes),
+            entries=stored.entries + 1,
+            entry_bytes=stored.entry_bytes + entry_bytes,
+        )
+    ):
+        raise Refusal(f"With that file, the campaign would be too large to export and import again: {excess}.")
+    await quota.check_room(ctx.database, ctx.campaign.guild)
+
+
+def _digest(added: Added) -> bytes:
+    return blake2b(json.encode([(each.table.title, each.before, each.after) for each in added.differences])).digest()

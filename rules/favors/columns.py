@@ -1,0 +1,78 @@
+"""Standing and Favors in a spreadsheet."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rules.core.ledger import Ledger
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.favors import MECHANIC
+from rules.favors.favors import MAX_FAVORS, Favor
+from rules.favors.standing import ALLY, NAMES, RIVAL, Standing, standing_with
+from rules.spreadsheet.cells import NOTE, Cell, number, quoted, whole_number
+from rules.spreadsheet.tables import CHARACTER, NPC, Column, Table, Values, also, required, updated
+from rules.table.cast import Character, Npc, mention
+from rules.table.draft import Draft
+
+_LEVELS = {fold(name): level for level, name in NAMES.items()}
+_WORD = re.compile(r"[^\W\d]+")
+
+
+def _level(text: str) -> int:
+    """A level by its name, its number or both: `Friend`, `+2` or `Friend (+2)`."""
+    word, rest = "".join(_WORD.findall(text)), _WORD.sub("", text).strip(" ():")
+    said = [*([_LEVELS.get(fold(word))] if word else []), *([whole_number(rest)] if rest else [])]
+    if len(set(said)) != 1 or said[0] is None or said[0] not in NAMES:
+        raise Refusal(f"{quoted(text)} is not a standing: {', '.join(NAMES.values())}, or {RIVAL} to +{ALLY}.")
+    return said[0]
+
+
+def _standings(ledger: Ledger) -> Iterator[Values]:
+    return ((ledger.get(Npc, each.npc), NAMES[each.level], each.service) for each in ledger.all(Standing))
+
+
+def _put_standing(draft: Draft, npc: Npc, level: int | None, service: str | None) -> None:
+    if level is not None or service:
+        draft.put(updated(standing_with(draft, npc.id), level=level, service=service))
+
+
+def _held(ledger: Ledger) -> Counter[Values]:
+    return Counter((ledger.find(Character, each.earner.id), each.story) for each in ledger.all(Favor))
+
+
+def _favors(ledger: Ledger) -> Iterator[Values]:
+    return ((*alike, count) for alike, count in _held(ledger).items())
+
+
+def _put_favors(draft: Draft, pc: Character | None, story: str | None, count: int) -> None:
+    """Bring the number of such Favors up to `count`."""
+    for _ in range(count - _held(draft)[pc, story or ""]):
+        draft.put(Favor(draft.new_id(), mention(required(pc, "the character who earned it")), story or ""))
+
+
+STANDING = Table(
+    "Standing",
+    [
+        also(NPC, "Name"),
+        Column("Standing", Cell(_level, list(NAMES.values())), ("Reputation", "Attitude"), needed=True),
+        Column("Known for", NOTE, ("Service",)),
+    ],
+    _standings,
+    _put_standing,
+    MECHANIC,
+)
+FAVORS = Table(
+    "Favors",
+    [
+        Column("Earned by", CHARACTER.cell, (CHARACTER.title, *CHARACTER.synonyms, "Earner")),
+        Column("Story", NOTE, ("Note", "How", "Reason")),
+        Column("Favors", number(0, MAX_FAVORS), ("Favours", "Count"), needed=True),
+    ],
+    _favors,
+    _put_favors,
+    MECHANIC,
+    synonyms=("Favours",),
+    keys=2,
+    counts=True,
+)

@@ -1,0 +1,91 @@
+"""Relationships and held dice in a spreadsheet."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.core.ledger import Ledger
+from rules.core.refusal import Refusal
+from rules.relationships import MECHANIC
+from rules.relationships.scores import MAX_SCORE, Relationship, Type, relationships_of
+from rules.spreadsheet.cells import Cell, one_of, plain, quoted, whole_number
+from rules.spreadsheet.tables import (
+    CHARACTER,
+    NOTES,
+    NPC,
+    Column,
+    Table,
+    Values,
+    also,
+    put_past_creation,
+    required,
+    updated,
+)
+from rules.table.cast import Character, Npc
+from rules.table.draft import Draft
+
+_TYPE = one_of(Type, conflicted=Type.COMPLICATED, mixed=Type.COMPLICATED, pos=Type.POSITIVE, neg=Type.NEGATIVE)
+_WORD = re.compile(r"[^\W\d]+")
+
+
+class _Score(NamedTuple):
+    """A score as GMs write it: `2`, `+2`, `-1` or `2 conflicted`."""
+
+    points: int
+    type: Type | None  # If its word or its sign says so.
+
+
+def _score(text: str) -> _Score:
+    word, rest = " ".join(_WORD.findall(text)), _WORD.sub("", plain(text)).strip(" ():,'")
+    points = whole_number(rest) if rest else 1
+    try:
+        named = Type(str(_TYPE.read(word))) if word else None
+    except Refusal:
+        points = named = None
+    if not points or abs(points) > MAX_SCORE or (points < 0 and named not in (None, Type.NEGATIVE)):
+        raise Refusal(f"{quoted(text)} is not a score from 1 to {MAX_SCORE}, such as 2, +2, -1 or 2 complicated.")
+    return _Score(abs(points), named or (Type.NEGATIVE if points < 0 else None))
+
+
+def _grid_cell(text: str) -> Values | None:
+    """A number with no sign is positive, since a spreadsheet drops the plus from +2."""
+    if whole_number(text) == 0:
+        return None
+    score = _score(text)
+    return score.type or Type.POSITIVE, score, None
+
+
+def _relationships(ledger: Ledger) -> Iterator[Values]:
+    for pc in ledger.all(Character):
+        for each in relationships_of(ledger, pc.id):
+            yield pc, ledger.get(Npc, each.npc), each.type, each.score, each.note
+
+
+def _put_relationship(
+    draft: Draft, pc: Character, npc: Npc, type: Type | None, score: _Score | None, note: str | None
+) -> None:
+    if type and score and score.type not in (None, type):
+        raise Refusal(f"Its type is {type}, but its score is {score.type}.")
+    type = type or (score.type if score else None)
+    known = draft.find(Relationship, pc.id, npc.id)
+    if not known:
+        order = max((each.order for each in draft.of(Relationship, pc.id)), default=-1) + 1
+        known = Relationship(pc.id, npc.id, type or required(score and Type.POSITIVE, "a type or a score"), 1, order)
+    put_past_creation(draft, pc.id, updated(known, type=type, score=score and score.points, note=note))
+
+
+RELATIONSHIPS = Table(
+    "Relationships",
+    [
+        also(CHARACTER, "Name"),
+        NPC,
+        Column("Type", _TYPE, ("Relationship", "Relationship type", "Kind")),
+        Column("Score", Cell(_score), ("Points", "Dice", "Value", "Rating", "Strength")),
+        NOTES,
+    ],
+    _relationships,
+    _put_relationship,
+    MECHANIC,
+    keys=2,
+    grid=_grid_cell,
+)

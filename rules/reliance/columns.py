@@ -1,0 +1,95 @@
+"""Strain and motivations in a spreadsheet."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from rules.core.ledger import Ledger
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.reliance import MECHANIC
+from rules.reliance.motivations import MAX_SCORE, Motivation, MotivationKind, Severance, add_motivation
+from rules.reliance.points import MAX_DAMAGE, MAX_LEVEL, Strain, holdings_of
+from rules.spreadsheet.cells import NAME, YES_OR_NO, choice, number, one_of
+from rules.spreadsheet.tables import CHARACTER, Column, Table, Values, also, required, updated
+from rules.table.cast import Character
+from rules.table.draft import Draft
+
+_POINTS = number(0, MAX_SCORE)
+_ACTIVE, _DORMANT = "active", "dormant"
+
+
+def _strains(ledger: Ledger) -> Iterator[Values]:
+    for each in ledger.all(Strain):
+        yield ledger.get(Character, each.pc), each.score, each.level, each.damage, each.unassigned
+
+
+def _put_strain(
+    draft: Draft, pc: Character, score: int | None, level: int | None, damage: int | None, unassigned: int | None
+) -> None:
+    if (score, level, damage, unassigned) != (None, None, None, None):
+        known = holdings_of(draft, pc.id).strain
+        draft.put(updated(known, score=score, level=level, damage=damage, unassigned=unassigned))
+        _check_points(draft, pc)
+
+
+def _motivations(ledger: Ledger) -> Iterator[Values]:
+    for each in ledger.all(Motivation):
+        severance = each.severance and (_DORMANT if each.severance.dormant else _ACTIVE)
+        outlasts = each.severance and each.severance.converted
+        yield ledger.get(Character, each.pc), each.name, each.kind, each.points, severance, outlasts
+
+
+def _put_motivation(
+    draft: Draft,
+    pc: Character,
+    name: str | None,
+    kind: MotivationKind | None,
+    points: int | None,
+    dormant: bool | None,
+    outlasts: bool | None,
+) -> None:
+    name = required(name, "a motivation")
+    known = next((each for each in draft.of(Motivation, pc.id) if fold(each.name) == fold(name)), None)
+    after = known or add_motivation(draft, pc, name, required(kind, "a kind: minor or major"))
+    after = updated(after, kind=kind, points=points)
+    if after.severance or dormant is not None:
+        after = replace(after, severance=updated(after.severance or Severance(), dormant=dormant, converted=outlasts))
+    draft.put(replace(after, placed=max(after.placed, after.points)))
+    _check_points(draft, pc)
+
+
+def _check_points(ledger: Ledger, pc: Character) -> None:
+    for fault in holdings_of(ledger, pc.id).strain.faults(ledger):
+        raise Refusal(f"That would break a rule: {fault}.")
+
+
+STRAIN = Table(
+    "Strain",
+    [
+        also(CHARACTER, "Name"),
+        Column("Strain Score", _POINTS, ("Strain",), needed=True),
+        Column("Level", number(1, MAX_LEVEL)),
+        Column("Strain damage", number(0, MAX_DAMAGE), ("Damage",)),
+        Column("Unassigned points", _POINTS, ("Unassigned",)),
+    ],
+    _strains,
+    _put_strain,
+    MECHANIC,
+)
+MOTIVATIONS = Table(
+    "Motivations",
+    [
+        also(CHARACTER, "Name"),
+        Column("Motivation", NAME, needed=True),
+        Column("Kind", one_of(MotivationKind, d4=MotivationKind.MINOR, d8=MotivationKind.MAJOR), ("Type", "Die")),
+        Column("Points", _POINTS, ("Reliance Points",)),
+        Column("Severance", choice({_ACTIVE: False, _DORMANT: True})),
+        Column("Outlasts a cure", YES_OR_NO),
+    ],
+    _motivations,
+    _put_motivation,
+    MECHANIC,
+    keys=2,
+    identity=lambda key: (key[0], fold(key[1] or "")),
+)

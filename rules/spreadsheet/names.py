@@ -1,0 +1,47 @@
+"""Whom the names in a spreadsheet mean. The cast is indexed once, since a file may have thousands of names."""
+
+from collections import defaultdict
+
+from rules.core.ledger import Ledger
+from rules.core.names import fold
+from rules.core.refusal import Refusal
+from rules.spreadsheet.cells import Who
+from rules.table.cast import Character, Figure, Npc, figure, is_hidden
+from rules.table.draft import Draft
+
+HIDDEN_MARK = " (hidden)"  # As in `Npc.label`.
+
+
+class Names:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._ids: defaultdict[str, list[int]] = defaultdict(list)
+        cast: tuple[Figure, ...] = (*ledger.all(Character), *ledger.all(Npc))
+        for who in cast:
+            self._ids[fold(who.name)].append(who.id)
+
+    def written(self, who: Figure) -> str:
+        """A name for a cell. A hidden NPC's is marked if someone else has it too."""
+        return who.label if len(self._ids[fold(who.name)]) > 1 else who.name
+
+    def find_or_add(self, draft: Draft, name: str, wanted: Who) -> Figure:
+        """Whoever has a name. If nobody does, they join the cast."""
+        is_marked = wanted is not Who.PC and name.endswith(HIDDEN_MARK) and not self._called(name)
+        name = name.removesuffix(HIDDEN_MARK) if is_marked else name
+        namesakes = [who for who in self._called(name) if is_hidden(who) or not is_marked]
+        for who in namesakes:
+            if wanted is Who.EITHER or isinstance(who, Character) == (wanted is Who.PC):
+                return who
+        for who in namesakes:
+            if not is_hidden(who):
+                is_pc = isinstance(who, Character)
+                raise Refusal(f"{who.name} is {'a character, not an NPC' if is_pc else 'an NPC, not a character'}.")
+        number = draft.new_id()
+        made: Figure = Character(number, name, None) if wanted is Who.PC else Npc(number, name, hidden=is_marked)
+        draft.put(made)
+        self._ids[fold(name)].append(number)
+        return made
+
+    def _called(self, name: str) -> list[Figure]:
+        """Those who have a name, with any who is hidden last."""
+        return sorted(filter(None, (figure(self._ledger, who) for who in self._ids[fold(name)])), key=is_hidden)

@@ -1,0 +1,137 @@
+from cogs.campaign.spreadsheet import add
+from data import exports, workbooks
+from rules.relationships.scores import Relationship
+from rules.table.cast import Npc
+from tests.support.keeping import download, elsewhere, exported, imported
+from tests.support.spreadsheets import added, csv, relationships, sample, xlsx
+from tests.support.table import HOUR
+
+TIE = csv("Character,NPC,Type,Score", "Ana,Osk,positive,3")
+
+
+async def test_one_press_makes_one_post_and_one_undo_takes_it_back(table):
+    before, posts = await table.records(), len(table.posts)
+    preview = await table.gm.views("campaign import", file=sample("relationships.csv"))
+    assert "Relationships: 6 new" in preview
+    assert "Borin · The Salt Bishop: Type complicated, Score 2, Note He buried my father" in preview
+    assert (await table.gm.press(preview, "Add")).private
+    [post] = table.posts[posts:].messages
+    assert not post.mentions
+    assert "Characters: 3 new" in table.posts[-1]
+    assert "He buried my father" in await table.ana.views("sheet", character="Borin")
+    assert "Nothing to add" in await table.gm.views("campaign import", file=sample("relationships.csv"))
+    await table.gm.does("undo")
+    assert await table.records() == before
+    assert "has been used" in await table.gm.press(preview, "Add")
+    assert await table.records() == before
+
+
+async def test_a_preview_shows_changes_unknown_columns_and_names_that_may_be_slips(table):
+    await table.ana.does("relationship add", npc="The Heron Queen", type="positive")
+    file = csv("PC,Icon,Points,Mood", "Ana,the heron queen,3,sour", "Bo,Heron Queen,1,")
+    preview = await table.gm.views("campaign import", file=file)
+    assert "Score 1 → 3" in preview
+    assert "“Mood”" in preview
+    assert "If you mean The Heron Queen" in preview
+
+
+async def test_a_campaign_that_has_moved_is_previewed_again(table):
+    preview = await table.gm.views("campaign import", file=TIE)
+    await table.ana.does("relationship add", npc="Osk", type="negative")
+    before = await table.records()
+    again = await table.gm.press(preview, "Add")
+    assert "Type negative → positive" in again
+    assert await table.records() == before
+    await table.bo.does("npc add", name="Wren")  # This has no bearing on the file.
+    assert "Added" in await table.gm.press(again, "Add")
+    assert [each.score for each in (await table.ledger()).all(Relationship)] == [3]
+
+
+async def test_a_preview_lapses_after_an_hour_or_a_restart(table):
+    before = await table.records()
+    preview = await table.gm.views("campaign import", file=TIE)
+    await table.restart()
+    assert "lapsed" in await table.gm.press(preview, "Add")
+    preview = await table.gm.views("campaign import", file=TIE)
+    await table.wait(HOUR)
+    assert "lapsed" in await table.gm.press(preview, "Add")
+    assert await table.records() == before
+
+
+async def test_someone_who_is_no_longer_a_gm_cannot_add(table):
+    await table.gm.does("campaign add-gm", user=table.ana)
+    preview = await table.ana.views("campaign import", file=TIE)
+    await table.gm.does("campaign remove-gm", user=table.ana)
+    assert "Only a GM" in await table.ana.press(preview, "Add")
+    assert not (await table.ledger()).all(Npc)
+
+
+async def test_every_other_use_is_told_its_next_step(table):
+    spare = table.guild.create_text_channel("spare")
+    assert "Only a GM" in await table.ana.refused("campaign import", file=TIE)
+    assert "Start a campaign" in (await table.gm.refused("campaign import", where=spare, file=TIE)).labels
+    assert "Use another channel" in await table.gm.refused("campaign import", file=("ours.json", b"{}"))
+    assert ".xlsx, .ods or .csv" in await table.gm.refused("campaign import", file=("ours.numbers", b"PK"))
+    assert ".xlsx, .ods or .csv" in await table.gm.refused("campaign import", where=spare, file=("ours.xls", b"x"))
+
+
+async def test_bad_cells_that_do_not_fit_in_a_message_come_in_a_file(table):
+    file = csv("NPC,Kind", *(f"Extra {number},dragon" for number in range(100)))
+    reply = await table.gm.refused("campaign import", file=file)
+    assert "ours, row 2, column B (Kind): “dragon” is not person, faction or organisation." in reply
+    assert (await download(reply)).count(b"dragon") == 100
+
+
+async def test_hidden_npcs_and_gm_notes_never_reach_the_table(table):
+    header = "NPC,Hidden,Note,Standing"
+    await added(table.gm, csv(header, "Mole,yes,a spy,Ally", "Osk,,is dying,"))
+    assert "Cast: 1 new" in table.posts[-1]
+    assert "Standing" not in table.posts[-1]
+    posts, history = len(table.posts), (await table.ana.views("history")).text
+    await added(table.gm, csv(header, "Shade,yes,,", "Osk,,is dead,"))
+    assert (await table.ana.views("history")).text == history
+    assert (await table.gm("undo")).private
+    assert len(table.posts) == posts
+    await table.gm.does("undo")
+    assert not any(secret in table.posts.text + history for secret in ("Mole", "spy", "dying"))
+
+
+async def test_what_is_imported_is_not_quiet(table):
+    for _ in range(5):
+        await table.next_session()
+    ties = [["Character", "NPC", "Score"], ["Ana", "Osk", 2]]
+    await added(table.gm, xlsx(Ties=ties, Chains=[["Character", "Crewmate"], ["Ana", "Bo"]]))
+    assert "Quiet" not in await table.gm.views("session prep")
+    for _ in range(4):
+        await table.next_session()
+    assert "Osk" in await table.gm.views("session prep")
+
+
+async def test_an_empty_campaigns_workbook_is_the_template(server):
+    await server.gm.does("campaign create", name="Marsh Lights")
+    content = await exported(server, format="spreadsheet")
+    sheets = {sheet.name: sheet.rows for sheet in workbooks.read("ours.xlsx", content)}
+    assert sheets["Relationships"] == [["Character", "NPC", "Type", "Score", "Note"]]
+    assert "no rows to add" in await server.gm.refused("campaign import", file=("ours.xlsx", content))
+
+
+async def test_what_would_be_too_large_to_export_is_refused(table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(add, "MAX_ENTRY_BYTES", 100)
+        assert "Split the file" in await table.gm.refused("campaign import", file=TIE)
+    monkeypatch.setattr(exports, "MAX_RECORDS", len(await table.records()) + 1)
+    assert "too large to export" in await table.gm.refused("campaign import", file=TIE)
+
+
+async def test_ten_thousand_rows_can_be_undone_and_moved_as_json(table):
+    before, file = await table.records(), relationships(9_940)
+    await added(table.gm, file)
+    await table.gm.does("undo")
+    assert await table.records() == before
+    await added(table.gm, file)
+    await table.gm.does("npc add", name="Latecomer")
+    ties, content = (await table.ledger()).ties(), await exported(table)
+    elsewhere(table)
+    assert "Imported" in await imported(table.gm, content)
+    assert (await table.ledger()).ties() == ties
+    assert len(ties) == 9_940
