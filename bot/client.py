@@ -84,6 +84,7 @@ class Bondkeeper(commands.AutoShardedBot):
         for cog in self._cogs_to_load:
             await self.add_cog(cog(self))
         self.command_ids.update(await sync_commands(self.tree, self.database))
+        await self.outbox_worker.late_replies.recover()
         self._catch_up()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -116,5 +117,5 @@ class Bondkeeper(commands.AutoShardedBot):
 
     def _catch_up(self, *chores: Alarm) -> None:
         """A sleep does not count the time that a host spends suspended, so look again at each connection."""
-        for alarm in (self.timers.alarm, self.outbox_worker.alarm, *chores):
+        for alarm in (self.timers.alarm, self.outbox_worker.alarm, self.outbox_worker.live.alarm, *chores):
             alarm.set(discord.utils.utcnow())

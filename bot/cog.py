@@ -12,6 +12,7 @@ from bot.client import Bondkeeper
 from bot.commands.action import Action, Timer, TimerHandler
 from bot.commands.context import Context
 from bot.commands.guards import Guard
+from bot.commands.live import LiveKind
 from bot.commands.registry import Watcher
 from bot.commands.settings import Setting
 from bot.interactions import slash
@@ -20,13 +21,13 @@ from rules.core.records import Record
 from rules.table.cast import Character
 from rules.table.mechanics import is_on, put_off
 
-Declared = TypeVar("Declared", Action, Timer)
+Declared = TypeVar("Declared", Action, Timer, LiveKind)
 
 CHOOSE_MECHANICS = Reference("campaign mechanics", "turn_on")
 
 
 class Cog(commands.Cog):
-    """Offers the actions and timers of its own module and of those that it lists.
+    """Offers the actions, timers and live messages of its own module and of those that it lists.
 
     It is a discord.py cog, so it may have ordinary commands and listeners too.
     """
@@ -57,6 +58,7 @@ class Cog(commands.Cog):
             slash.add_command(self.bot.tree, action, self.bot.router)
         for timer in self._declared(Timer):
             registry.timers.update(dict.fromkeys(timer.kinds, partial(self.run_timer, timer.handler)))
+        registry.live.update({kind.name: kind for kind in self._declared(LiveKind)})
         if self.watches:
             registry.watchers.append(Watcher(self.watches, self.react))
 

@@ -10,8 +10,9 @@ from weakref import WeakValueDictionary
 from msgspec import json
 
 from data.codec import records_decoder
-from data.commits import Commit, Committer
+from data.commits import Commit, Committer, writing
 from data.database import Database
+from data.live import FOLLOWING, Following
 from rules.core.ledger import Change, Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
@@ -23,7 +24,7 @@ _REMEMBERED_INTERACTIONS = 64
 
 _LOAD = f"""
 SELECT (SELECT CAST('[' || coalesce(group_concat(body), '') || ']' AS BLOB) FROM record WHERE campaign = ?1),
-       coalesce(max(number), 0), group_concat(json_extract(body, '$.interaction'))
+       coalesce(max(number), 0), group_concat(json_extract(body, '$.interaction')), ({FOLLOWING})
 FROM (SELECT number, body FROM journal WHERE campaign = ?1 ORDER BY number DESC LIMIT {_REMEMBERED_INTERACTIONS})
 """
 _LIST = """
@@ -47,7 +48,7 @@ class Listing(NamedTuple):
 class OpenCampaign:
     """One that was never stored, or has been deleted, has an empty ledger."""
 
-    __slots__ = ("holders", "id", "interactions", "last_entry", "ledger", "loaded", "lock")
+    __slots__ = ("following", "holders", "id", "interactions", "last_entry", "ledger", "loaded", "lock")
 
     def __init__(self, campaign: int) -> None:
         self.id = campaign
@@ -56,6 +57,7 @@ class OpenCampaign:
         self.loaded = False
         self.ledger = Ledger()
         self.last_entry = 0
+        self.following = Following()
         self.interactions: deque[str] = deque(maxlen=_REMEMBERED_INTERACTIONS)
 
 
@@ -142,10 +144,13 @@ class Campaigns:
                 await self.check_share(commit.guild, founder)
             await self._write(held, commit, changes)
 
-    async def delete(self, held: OpenCampaign) -> None:
-        """The campaign is gone at once. Its journal waits for `erasing.sweep`."""
+    async def delete(self, held: OpenCampaign, farewell: Commit | None = None) -> None:
+        """The campaign is gone at once. Its journal waits for `erasing.sweep`. `farewell` is written with it."""
         held.loaded = False
-        await self.database.write("DELETE FROM campaign WHERE id = ?", held.id)
+        async with self.database.transaction() as connection:
+            await connection.execute("DELETE FROM campaign WHERE id = ?", (held.id,))
+            if farewell:
+                await connection.execute(writing(1), farewell)
         for link in held.ledger.all(Link):
             del self._places[link.place]
         if held.ledger.find(Archived):
@@ -182,8 +187,9 @@ class Campaigns:
             self._archived.setdefault(listing.campaign.guild, {})[held.id] = listing
 
     async def _load(self, held: OpenCampaign) -> None:
-        [(records, held.last_entry, interactions)] = await self.database.read(_LOAD, held.id)
+        [(records, held.last_entry, interactions, following)] = await self.database.read(_LOAD, held.id)
         held.ledger = Ledger(records_decoder().decode(records))
+        held.following = json.decode(following, type=Following)
         held.interactions.clear()
         held.interactions.extendleft(interactions.split(",") if interactions else ())
         held.loaded = True

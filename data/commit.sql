@@ -1,7 +1,8 @@
 -- Lets one statement write any number of commits (see `Commit` in commits.py). One statement is
 -- atomic, and costs one trip to the database thread, which holds no Python lock while it works.
-CREATE TEMP VIEW commits (campaign, guild, at, number, entry, topics, puts, drops, messages, calls) AS
-SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
+CREATE TEMP VIEW commits (
+    campaign, guild, at, number, interaction, entry, topics, puts, drops, messages, calls, reply, outdated, delivered
+) AS SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL;
 
 -- SQLite copies an insert's rows to a temporary table if the same trigger has read the table that they go to.
 -- So each part has its own trigger. They may run in any order, as foreign keys are checked at the statement's end.
@@ -46,4 +47,22 @@ BEGIN
     INSERT INTO long_call (campaign, key, body, written)
     SELECT NEW.campaign, key, value, NEW.at FROM json_each(NEW.calls) WHERE true
     ON CONFLICT (campaign, key) DO UPDATE SET written = excluded.written;
+END;
+
+CREATE TEMP TRIGGER owe_reply INSTEAD OF INSERT ON commits WHEN NEW.reply IS NOT NULL
+BEGIN
+    INSERT OR REPLACE INTO owed_reply VALUES (NEW.interaction, NEW.campaign, NEW.reply);
+END;
+
+CREATE TEMP TRIGGER drop_replies INSTEAD OF INSERT ON commits WHEN NEW.delivered IS NOT NULL
+BEGIN
+    DELETE FROM owed_reply WHERE interaction IN (SELECT value FROM json_each(NEW.delivered));
+END;
+
+CREATE TEMP TRIGGER outdate_live INSTEAD OF INSERT ON commits WHEN NEW.outdated IS NOT NULL
+BEGIN
+    UPDATE live SET revision = revision + 1, is_settled = 0, due = coalesce(due, max(NEW.at, not_before)),
+        changed = iif(changed IS NULL, NULL, NEW.at)
+    WHERE campaign = NEW.campaign AND is_settled IN (0, json_extract(NEW.outdated, '$.settled_too'))
+        AND kind IN (SELECT value FROM json_each(NEW.outdated, '$.kinds')) AND NOT is_private;
 END;

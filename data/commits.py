@@ -12,7 +12,9 @@ from msgspec import json
 
 from data.database import Database, is_locked_out
 from data.journal import topics
+from data.live import Outdated
 from data.outbox import OutboxMessage
+from data.owed_replies import OwedReply
 from rules.core.journal import Entry
 from rules.core.ledger import Change
 from rules.core.records import Record
@@ -32,12 +34,16 @@ class Commit(NamedTuple):
     guild: str | None  # Only a new campaign's.
     at: float
     number: int | None
+    interaction: int | None  # The one that `reply` answers.
     entry: bytes | None
     topics: bytes | None
     puts: bytes | None
     drops: bytes | None
     messages: bytes | None
     calls: bytes | None
+    reply: bytes | None
+    outdated: bytes | None
+    delivered: bytes | None  # The interactions, of any campaign, whose replies are no longer owed.
 
 
 Waiting = tuple[Commit, asyncio.Future[None]]
@@ -50,6 +56,10 @@ def commit_of(
     entry: Entry[Record] | None = None,
     messages: Sequence[OutboxMessage] = (),
     long_calls: Mapping[str, str] | None = None,
+    *,
+    reply: OwedReply | None = None,
+    outdated: Outdated | None = None,
+    delivered: Sequence[int] = (),
 ) -> Commit:
     guild = None
     puts: dict[str, Record] = {}
@@ -64,8 +74,9 @@ def commit_of(
         if isinstance(record, Campaign) and not change.before:
             guild = record.guild
     parts = (entry, entry and sorted(topics(entry)), puts, drops, messages, long_calls)
-    columns = [json.encode(part) if part else None for part in parts]
-    return Commit(campaign, guild, at.timestamp(), entry.number if entry else None, *columns)
+    columns = [json.encode(part) if part else None for part in (*parts, reply and reply.messages, outdated, delivered)]
+    number, interaction = entry.number if entry else None, reply.interaction if reply else None
+    return Commit(campaign, guild, at.timestamp(), number, interaction, *columns)
 
 
 @cache
@@ -81,6 +92,7 @@ class Committer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: list[Waiting] = []
+        self.delivered: list[int] = []  # Replies that have arrived. The next write records that, at no extra sync.
         self._since_checkpoint = 0
         self._task: asyncio.Task[None] | None = None
 
@@ -103,8 +115,11 @@ class Committer:
                     await self._database.write("PRAGMA wal_checkpoint(PASSIVE)")
 
     async def _write(self, batch: list[Waiting]) -> None:
+        commits, carried = [commit for commit, _ in batch], 0
+        if self.delivered and not commits[0].delivered:
+            commits[0], carried = commits[0]._replace(delivered=json.encode(self.delivered)), len(self.delivered)
         try:
-            await self._database.write(writing(len(batch)), *[column for commit, _ in batch for column in commit])
+            await self._database.write(writing(len(commits)), *[column for commit in commits for column in commit])
         except Exception as error:
             for commit, done in batch:
                 if len(batch) > 1 and not is_locked_out(error):  # Each would wait in turn.
@@ -112,6 +127,7 @@ class Committer:
                 elif not done.done():
                     done.set_exception(error)
         else:
+            del self.delivered[:carried]
             for _, done in batch:
                 if not done.done():
                     done.set_result(None)

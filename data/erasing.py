@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Protocol
 
+import aiosqlite
 from msgspec import json
 
 from data.campaigns import Campaigns, OpenCampaign
 from data.commits import commit_of, writing
 from data.database import Database
+from data.live import OUTDATE, Subject
 from data.outbox import OutboxMessage
 from data.recipients import allow_dms, has_stopped_dms
 from data.rewrites import Rewrites
@@ -28,6 +30,8 @@ DELETE FROM topic WHERE campaign = ?1 AND (topic, number) < (
 _HOLDS_USER = """
 SELECT EXISTS (SELECT 1 FROM record WHERE campaign = ?1 AND instr(body, ?2))
     OR EXISTS (SELECT 1 FROM outbox WHERE campaign = ?1 AND instr(recipient || key || body, ?2))
+    OR EXISTS (SELECT 1 FROM owed_reply WHERE campaign = ?1 AND instr(body, ?2))
+    OR EXISTS (SELECT 1 FROM live WHERE campaign = ?1 AND instr(recipient || subject, ?2))
     OR EXISTS (SELECT 1 FROM long_call WHERE campaign = ?1 AND instr(body, ?2))
 """
 
@@ -36,6 +40,8 @@ class Redactor(Protocol):
     """Finds a forgotten user in what is stored for Discord."""
 
     def redacted(self, message: OutboxMessage) -> OutboxMessage: ...
+
+    def redacted_subject(self, subject: Subject) -> Subject: ...
 
     def is_theirs(self, button: str) -> bool: ...
 
@@ -54,7 +60,8 @@ async def sweep(campaigns: Campaigns) -> None:
 
 
 async def prune(database: Database, before: datetime) -> None:
-    """Delete old messages that were sent or given up, and old stored buttons."""
+    """Delete old messages that were sent or given up, live ones that have long been quiet, and old stored buttons."""
+    await _delete(database, "live", "message", "changed < ?", before.timestamp())
     await _delete(database, "outbox", "id", "due IS NULL AND written < ?", before.timestamp())
     await _delete(database, "long_call", "campaign, key", "written < ?", before.timestamp())
 
@@ -108,8 +115,31 @@ async def forget(
         for key, body in await run("SELECT key, body FROM long_call WHERE campaign = ?", (held.id,)):
             if redactor.is_theirs(body):
                 await run("DELETE FROM long_call WHERE campaign = ? AND key = ?", (held.id, key))
+        await _forget_in_replies(connection, held.id, user, redactor)
+        await _forget_in_live_messages(connection, held.id, user, now, redactor)
         await run(OWE_REWRITE)
         held.loaded = False
+
+
+async def _forget_in_replies(connection: aiosqlite.Connection, campaign: int, user: str, redactor: Redactor) -> None:
+    run = connection.execute_fetchall
+    for interaction, body in await run("SELECT interaction, body FROM owed_reply WHERE campaign = ?", (campaign,)):
+        messages = json.decode(body, type=list[OutboxMessage])
+        left = json.encode([redactor.redacted(each) for each in messages if user not in each.recipient])
+        await run("UPDATE owed_reply SET body = ? WHERE interaction = ?", (left.decode(), interaction))
+
+
+async def _forget_in_live_messages(
+    connection: aiosqlite.Connection, campaign: int, user: str, now: datetime, redactor: Redactor
+) -> None:
+    """Those that are still followed fall due, since the records that they show have changed."""
+    run = connection.execute_fetchall
+    theirs = "campaign = ? AND instr(recipient || json_extract(subject, '$.key'), ?)"
+    await run(f"DELETE FROM live WHERE {theirs}", (campaign, user))
+    await run(f"UPDATE live SET {OUTDATE} WHERE campaign = ?2 AND NOT is_settled", (now.timestamp(), campaign))
+    for message, body in await run("SELECT message, subject FROM live WHERE campaign = ?", (campaign,)):
+        subject = redactor.redacted_subject(json.decode(body, type=Subject))
+        await run("UPDATE live SET subject = ? WHERE message = ?", (json.encode(subject).decode(), message))
 
 
 async def forget_outside_campaigns(database: Database, user: str) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Raw, Struct, json
 
 from data.database import Database
+from data.live import Subject
 
 NOTICE_PREFIX = "trouble"  # A notice's key is this, the recipient that refused a message, and any detail.
 TRIES_IN_ORDER = 8  # A message that has failed so often lets the others go first, in case the fault is its own.
@@ -33,6 +34,7 @@ class OutboxMessage(Struct, frozen=True, omit_defaults=True):
     for_gms: bool = False
     if_closed: str = ""  # What the channel hears if a DM is refused.
     read_with: str = ""  # The command that shows the same thing. That notice gets a button for it.
+    live: Subject | None = None  # Once sent, it follows the campaign.
 
     @property
     def user(self) -> str | None:
@@ -49,6 +51,7 @@ class Delivery(NamedTuple):
     channel_id: int | None  # A DM's is known once any message has reached that user.
     message_id: int | None
     message: OutboxMessage
+    is_layout: bool = False  # Known once it is sent.
 
 
 async def due_recipients(database: Database, now: datetime) -> list[str]:
@@ -59,12 +62,18 @@ async def due_recipients(database: Database, now: datetime) -> list[str]:
 async def next_for(database: Database, recipient: str, now: datetime) -> Delivery | None:
     """If anything is due, the oldest message that waits, so that a retry is not overtaken."""
     rows = await database.read(_NEXT, recipient, now.timestamp())
-    return Delivery._make((*rows[0][:-1], json.decode(rows[0][-1], type=OutboxMessage))) if rows else None
+    return Delivery._make((*rows[0][:-1], json.decode(rows[0][-1], type=OutboxMessage), False)) if rows else None
 
 
 async def next_due(database: Database, after: datetime) -> datetime | None:
     [(due,)] = await database.read("SELECT min(due) FROM outbox WHERE due > ?", after.timestamp())
     return datetime.fromtimestamp(due, UTC) if due else None
+
+
+async def last_written(database: Database, campaign: int, key_prefix: str) -> datetime | None:
+    sql = "SELECT max(written) FROM outbox WHERE campaign = ? AND key GLOB ?"
+    [(written,)] = await database.read(sql, campaign, f"{key_prefix}*")
+    return datetime.fromtimestamp(written, UTC) if written else None
 
 
 async def settle(database: Database, delivery: Delivery) -> None:

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import partial
 from random import Random
 from typing import NamedTuple, Protocol
@@ -60,7 +61,7 @@ class Context:
         self._services = services
         self.campaigns, self.database, self.cogs = services.campaigns, services.campaigns.database, services.cogs
         self.call = call
-        self.campaign_id = held.id
+        self.campaign_id, self.following = held.id, held.following
         self.number = held.last_entry + 1
         self.now = discord.utils.utcnow()
         self.draft = Draft(held.ledger, self.number, self.now, services.chance)
@@ -263,6 +264,12 @@ class Context:
     def is_founding(self, action: str) -> bool:
         """Whether an action starts, imports or restores a campaign."""
         return self._services.is_founding(action)
+
+    def onlooker(self) -> "Context":
+        """The same draft with nobody acting, from which a live message is rendered."""
+        other = copy(self)
+        other.actor, other._origin, other.is_gm, other.events = None, None, False, []
+        return other
 
     def afresh(self, held: OpenCampaign) -> "Context":
         """This action on a campaign as it is now, for slow work that let go of the lock and has taken it again."""

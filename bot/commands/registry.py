@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.commands.action import Action, TimerHandler
 from bot.commands.context import Context
 from bot.commands.guards import Guard
+from bot.commands.live import LiveKind
 from bot.messages.cards import Call
 from rules.core.ledger import Ledger
 from rules.core.records import Record
@@ -22,6 +23,7 @@ class Registry:
         self.guards: dict[str, Guard] = {}
         self.timers: dict[type[Record], TimerHandler] = {}
         self.checks: dict[str, Callable[[Context], None]] = {}  # By action: what its cog asks before it runs.
+        self.live: dict[str, LiveKind] = {}
         self.watchers: list[Watcher] = []
 
     def add(self, action: Action, guard: Guard | None = None) -> None:

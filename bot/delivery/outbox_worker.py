@@ -3,30 +3,29 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import discord
-from msgspec import Raw, json
 
 from bot.commands.context import Context
 from bot.delivery.alarm import RETRY, Alarm
 from bot.delivery.cooldowns import Cooldowns
-from bot.delivery.sender import Sender, Undeliverable
+from bot.delivery.late_replies import LateReplies
+from bot.delivery.live_worker import LiveWorker
+from bot.delivery.sender import Sender, Undeliverable, back_off
 from bot.delivery.stop_button import stop_button_message, with_stop_button
 from bot.delivery.undeliverable import Fallback, is_misaddressed, readdressed, rerouted
 from bot.messages.failures import report
 from bot.messages.wire import NetworkError, cause_of
 from bot.runner.pipeline import Runner
-from bot.runner.replies import Reply
+from bot.runner.replies import UNANSWERED
 from data import outbox, recipients
 from data.commits import DiskFault, commit_of
-from data.outbox import Delivery, OutboxMessage
+from data.live import Address
+from data.outbox import Delivery
 from rules.table.campaign import Campaign
 
-FIRST_BACK_OFF = timedelta(seconds=8)
-LONGEST_BACK_OFF = timedelta(minutes=15)
 GRACE_SECONDS = 5
-UNANSWERED = "What you just did was saved, but Discord lost my answer and I can't DM you. See `/history`."
 
 log = logging.getLogger(__name__)
 
@@ -41,29 +40,27 @@ class OutboxWorker:
         self._to_check: set[str] = set()
         self._sending: set[str] = set()
         self._stopped = False
-        self.paced = True  # Not on a simulated Discord, which has no rate limits and a clock that stands still.
         self.alarm = Alarm(self._start_due)
+        self.live = LiveWorker(runner, self._sender, self.alarm)
+        self.late_replies = LateReplies(runner.campaigns, self._sender, self.alarm)
+
+    @property
+    def paced(self) -> bool:
+        return self._sender.paced
+
+    @paced.setter
+    def paced(self, paced: bool) -> None:
+        self._sender.paced = paced
 
     def _note_messages(self, ctx: Context) -> None:
         if ctx.outgoing:
             self.alarm.set(ctx.now)
 
-    async def redirect(self, ctx: Context, reply: Reply) -> None:
-        """Deliver a committed result whose reply failed."""
-        if not ctx.draft.find(Campaign):
-            return
-        recipient = f"@{ctx.user.id}" if reply.private else f"#{ctx.channel}"
-        key, for_gms = f"reply {ctx.origin.interaction.id}", reply.private and ctx.is_gm
-        messages = [
-            OutboxMessage(
-                recipient, f"{key} {number}", Raw(json.encode(page)), for_gms, UNANSWERED if reply.private else ""
-            )
-            for number, page in enumerate(reply.pages)
-        ]
-        await _retry_write(lambda: self._queue(ctx.campaign_id, Fallback(messages)))
-
     async def stop(self) -> None:
         """Begin nothing more, and give what is on its way time to be marked."""
+        await asyncio.gather(self._stop_sending(), self.live.stop(), self.late_replies.stop())
+
+    async def _stop_sending(self) -> None:
         self._stopped = True
         await self.alarm.stop()
         tasks = dict(self._tasks)
@@ -146,15 +143,22 @@ class OutboxWorker:
             await self._postpone(delivery, error)
         else:
             self._cooldowns.accepted(delivery.message.recipient)
+            await _retry_write(lambda: self._follow(sent))
             await _retry_write(lambda: outbox.mark_sent(self._runner.database, sent))
         return True
+
+    async def _follow(self, sent: Delivery) -> None:
+        message = sent.message
+        if message.live and sent.message_id and sent.channel_id:
+            where = sent.message_id, sent.campaign, sent.channel_id
+            await self.live.follow(Address(*where, message.recipient, message.for_gms, sent.is_layout), message.live)
 
     async def _postpone(self, delivery: Delivery, error: Exception) -> None:
         if isinstance(error, NetworkError):
             log.warning("Message %d will be tried again: %s", delivery.id, cause_of(error))
         else:
             report(error, "sending a message")
-        until = discord.utils.utcnow() + min(FIRST_BACK_OFF * 2 ** min(delivery.attempts, 10), LONGEST_BACK_OFF)
+        until = discord.utils.utcnow() + back_off(delivery.attempts)
         await _retry_write(lambda: outbox.postpone(self._runner.database, delivery, until))
         self.alarm.set(until)
 

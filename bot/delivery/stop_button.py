@@ -15,16 +15,22 @@ STOP = STOP_DMS.button("Stop DMs")
 
 def with_stop_button(message: OutboxMessage) -> OutboxMessage | None:
     """The message with the button after its own controls, or None if they leave no room."""
-    page, [stop] = json.decode(message.page, type=Page), _page().rows
+    page = json.decode(message.page, type=Page)
+    return replace(message, page=Raw(json.encode(page))) if add_stop_button(page) else None
+
+
+def add_stop_button(page: Page) -> bool:
+    """Returns whether there was room."""
+    [stop] = _page().rows
     if stop in page.rows:
-        return message
+        return True
     if len(page.rows) < MAX_ROWS:
         page.rows.append(stop)
     elif len(last := page.rows[-1]["components"]) < ROW and last[0]["type"] == ComponentType.button.value:
         last.extend(stop["components"])
     else:
-        return None
-    return replace(message, page=Raw(json.encode(page)))
+        return False
+    return True
 
 
 def stop_button_message(message: OutboxMessage) -> OutboxMessage:

@@ -37,11 +37,13 @@ class Fallback(NamedTuple):
 
 def is_misaddressed(ledger: Ledger, message: OutboxMessage) -> bool:
     """Whether it is for GMs, and waited so long that its recipient is no longer one, or no longer their channel."""
-    if not message.for_gms:
-        return False
-    if message.user:
-        return not ledger.find(Gm, message.user)
-    return message.recipient[1:] != ledger.get(Campaign).report_channel
+    return message.for_gms and is_for_former_gms(ledger, message.recipient)
+
+
+def is_for_former_gms(ledger: Ledger, recipient: str) -> bool:
+    if recipient.startswith("@"):
+        return not ledger.find(Gm, recipient[1:])
+    return recipient[1:] != ledger.get(Campaign).report_channel
 
 
 def readdressed(ledger: Ledger, message: OutboxMessage) -> Fallback:

@@ -1,5 +1,6 @@
 """The calls that answer an interaction. Each says how much of the answer arrived."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
@@ -17,7 +18,9 @@ from bot.messages.wire import NetworkError, cause_of, editing, sending, unchange
 from bot.runner.replies import Reply
 
 ALREADY_ANSWERED = 40060
-_DEFERRED, _UPDATED = "deferred", "updated"
+PATIENCE_SECONDS = 5  # An interaction that has no first response by then has expired.
+_DEFERRED, _UPDATED, _MESSAGE = "deferred", "updated", "message"
+_UPLOADS = {"file", "attachments"}
 
 Request = Callable[[], Awaitable[object]]
 
@@ -30,10 +33,10 @@ async def deliver(interaction: discord.Interaction[Any], reply: Reply) -> list[P
     pressed = interaction.message
     tidying = updated = None
     if interaction.extras.get(_DEFERRED):
-        arrived = await _repeatable(lambda: interaction.edit_original_response(**editing(first, reply.file)))
+        arrived = await _repeatable(lambda: _in_time(interaction.edit_original_response, editing(first, reply.file)))
     elif interaction.extras.get(_UPDATED) or (interaction.command_failed and interaction.response.is_done()):
         arrived, rest = True, reply.pages  # The second is a plain command, part of the way through.
-    elif pressed and _takes_the_place_of(pressed, reply):
+    elif pressed and takes_the_place_of(pressed, reply):
         replacement = partial(editing, first, reply.file, as_layout=pressed.flags.components_v2)
         arrived, updated = await _respond(interaction, Kind.message_update, replacement), pressed
     elif (tidying := _tidying(interaction, reply)) is not None and not editor_of(interaction):
@@ -46,11 +49,21 @@ async def deliver(interaction: discord.Interaction[Any], reply: Reply) -> list[P
     if reply.private and first.rows:
         interaction.client.private_messages.keep(interaction, updated)
     for number, page in enumerate(rest):
-        file = reply.file if page is first else None
-        if not await _once(partial(interaction.followup.send, **sending(page, file), ephemeral=reply.private)):
+        if not await _once(partial(_follow_up, interaction, reply, page)):
             return rest[number:]
     await _tidy(interaction, tidying)
     return []
+
+
+async def message_of(interaction: discord.Interaction) -> discord.Message | None:
+    """The message that holds a delivered reply's first page. It is asked for afterwards, so no answer waits for it."""
+
+    async def fetch() -> None:
+        interaction.extras[_MESSAGE] = await interaction.original_response()
+
+    if _MESSAGE not in interaction.extras:
+        await _repeatable(fetch)
+    return interaction.extras.get(_MESSAGE)
 
 
 async def suggest(interaction: discord.Interaction[Any], labels: Sequence[str]) -> None:
@@ -79,7 +92,7 @@ async def defer(interaction: discord.Interaction, *, private: bool) -> bool:
     return deferred
 
 
-def _takes_the_place_of(pressed: discord.Message, reply: Reply) -> bool:
+def takes_the_place_of(pressed: discord.Message, reply: Reply) -> bool:
     answers_in_private = reply.retires and reply.private and not reply.leaves
     return pressed.flags.ephemeral == reply.private and (reply.replaces or answers_in_private)
 
@@ -103,6 +116,14 @@ async def _tidy(interaction: discord.Interaction, edit: Json | None) -> None:
         await _repeatable(partial(editor, **edit))
 
 
+async def _follow_up(interaction: discord.Interaction, reply: Reply, page: Page) -> None:
+    is_first = page is reply.pages[0]
+    arguments = sending(page, reply.file if is_first else None) | {"ephemeral": reply.private, "wait": True}
+    message = await _in_time(interaction.followup.send, arguments)
+    if is_first:
+        interaction.extras[_MESSAGE] = message
+
+
 async def _update(interaction: discord.Interaction[Any], edit: Json) -> bool:
     """Spend the first response on the pressed message, so that the answer has to follow."""
     updated = await _respond(interaction, Kind.message_update, lambda: edit)
@@ -114,17 +135,19 @@ async def _update(interaction: discord.Interaction[Any], edit: Json) -> bool:
 async def _respond(interaction: discord.Interaction[Any], kind: Kind, arguments: Callable[[], Json]) -> bool:
     """Send the first response. The arguments are made anew for each try, because sending uses up a file."""
     bare: BareResponder | None = interaction.client.bare_responder
-    if (
-        bare
-        and not {"file", "attachments"} & (first := arguments()).keys()
-        and await bare.message(interaction, kind, first)
-    ):
+    if bare and not _UPLOADS & (first := arguments()).keys() and await bare.message(interaction, kind, first):
         return True
     response = interaction.response
     send: Callable[..., Awaitable[object]] = (
         response.edit_message if kind is Kind.message_update else response.send_message
     )
-    return await _repeatable(lambda: send(**arguments()))
+    return await _repeatable(lambda: _in_time(send, arguments()))
+
+
+async def _in_time(send: Callable[..., Awaitable[object]], arguments: Json) -> object:
+    """Give up on an answer that discord.py would hold through a 429 of any length. An upload may take its time."""
+    async with asyncio.timeout(None if _UPLOADS & arguments.keys() else PATIENCE_SECONDS):
+        return await send(**arguments)
 
 
 async def _repeatable(request: Request) -> bool:

@@ -1,6 +1,7 @@
 """Where interactions come in, and the error boundary around all of them."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,13 +18,13 @@ from bot.commands.origin import Origin, origin_of
 from bot.delivery.alarm import Alarm
 from bot.delivery.brief_calls import delete_lapsed
 from bot.delivery.outbox_worker import OutboxWorker
-from bot.interactions import responding
+from bot.interactions import aftermath, responding
 from bot.interactions.recent_forms import RecentForms
 from bot.messages.cards import Answer, Call, Card, Form, Later
 from bot.messages.control_ids import BRIEF, BRIEF_LIFE, NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
 from bot.messages.failures import failure_card, report
 from bot.messages.modals import form_values
-from bot.messages.pages import pages
+from bot.messages.pages import Page, pages
 from bot.runner.corrections import corrected
 from bot.runner.mentions import has_mention, with_names
 from bot.runner.pipeline import Runner
@@ -51,6 +52,7 @@ class Router:
     def __init__(self, runner: Runner, outbox_worker: OutboxWorker) -> None:
         self._runner, self._outbox_worker = runner, outbox_worker
         self._campaigns, self.registry = runner.campaigns, runner.registry
+        self._live = outbox_worker.live
         self._forms = RecentForms()
         self.registry.add(self._forms.reopen)
         self._in_use: dict[int, int] = {}  # The last hour in which each server was announced.
@@ -68,7 +70,8 @@ class Router:
             data: Any = interaction.data
             await self.refuse(interaction, error, "a control", split_id(data["custom_id"]).campaign)
         else:
-            await self._answer(origin, call, press)
+            with self._live.pressed(interaction.message.id) if interaction.message else nullcontext():
+                await self._answer(origin, call, press)
 
     async def suggest(self, interaction: discord.Interaction, call: Call, focused: str) -> Sequence[str]:
         origin, action = origin_of(interaction), self.registry.actions[call.action]
@@ -105,6 +108,8 @@ class Router:
             user, key = str(interaction.user.id), str(interaction.id)
             card.controls = [*card.controls, *self._forms.way_back(user, data["custom_id"], key, form_values(data))]
         reply = Reply(pages(card, ids, self._runner.command_ids))
+        if isinstance(error, Refusal) and ledger:
+            reply = reply._replace(leaves=await self._refreshed(interaction, campaign))
         await self._keep(ids)
         await responding.deliver(interaction, reply)
 
@@ -170,8 +175,16 @@ class Router:
             await responding.show(interaction, result)
         elif isinstance(result, Later):
             await self._answer_later(ctx, result, ids)
-        elif (missed := await responding.deliver(interaction, result)) and ctx.events and ids.campaign:
-            await self._outbox_worker.redirect(ctx, result._replace(pages=missed))
+        else:
+            if press and held.following.by_press and (page := await self._refreshed(interaction, campaign)):
+                result = result._replace(leaves=page)
+            await aftermath.answer(self._outbox_worker, ctx, result)
+
+    async def _refreshed(self, interaction: discord.Interaction, campaign: int) -> Page | None:
+        """What the pressed message should become, if it is live and only a press can change it."""
+        if not (interaction.message and campaign):
+            return None
+        return await self._live.page_for_press(await self._campaigns.peek(campaign), interaction.message.id)
 
     def _rendered(self, ctx: Context, action: Action, ids: ControlIds, answer: Answer) -> Reply | ui.Modal | Later:
         ids.brief = isinstance(answer, Form) or (isinstance(answer, Card) and answer.private and not ids.campaign)
@@ -193,9 +206,11 @@ class Router:
             reply = view(ctx, await later.work(), ids, self._runner.command_ids)
         except Exception as error:
             await self.refuse(interaction, error, ctx.call.action, ids.campaign)
+            arrived = False
         else:
             await self._keep(ids)
-            await responding.deliver(interaction, reply)
+            arrived = not await responding.deliver(interaction, reply)
+        await aftermath.settle_slow_work(self._outbox_worker, ctx, arrived=arrived)
 
     async def _keep(self, ids: ControlIds) -> None:
         """Store the long calls of a reply that had no commit to carry them."""

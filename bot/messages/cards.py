@@ -11,6 +11,7 @@ from discord import ButtonStyle
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from data.live import Subject
 from rules.core.refusal import Refusal
 
 
@@ -99,6 +100,13 @@ class File(NamedTuple):
     alt_text: str = ""  # A file that has this is shown as the card's picture.
 
 
+class Live(NamedTuple):
+    """What makes a card's message follow the campaign. See bot/commands/live.py."""
+
+    subject: Subject
+    rendering: "Card"  # Before the action added anything.
+
+
 @dataclass(slots=True)
 class Card:
     """A message. As a reply it is public if the action told an event, and private if not."""
@@ -116,6 +124,9 @@ class Card:
     file: File | None = None
     thumbnail: str = ""  # The https address of a small picture. Plain text leaves it out.
     leaves: "Card | None" = None  # What the message whose button was pressed becomes.
+    live: Live | None = None
+    settled: bool = False  # This is a live message's last rendering.
+    waits_for: Sequence[str] = ()  # The users whom a live message's Nudge button pings.
 
 
 class Field(NamedTuple):

@@ -11,13 +11,16 @@ from discord.ext import commands
 from msgspec import Raw, json
 
 from bot.commands.access import Access
-from bot.commands.context import Context
+from bot.commands.context import Context, Outgoing
 from bot.commands.registry import Registry
 from bot.messages.control_ids import ControlIds
+from bot.messages.live_pages import subject_of
 from bot.messages.pages import pages
 from bot.messages.wire import PERMISSIONS
+from bot.runner.replies import Reply, owed
 from data.campaigns import Campaigns, OpenCampaign
 from data.commits import commit_of
+from data.live import Outdated
 from data.outbox import OutboxMessage
 from rules.core.journal import Entry
 from rules.core.records import Record
@@ -55,7 +58,10 @@ class Runner:
         messages = self._outbox_messages(ctx, ids) if stored and ctx.outgoing else []
         if entry or messages or ids.long_calls:
             changes = list(ctx.draft.changes.values())
-            commit = commit_of(held.id, ctx.now, changes, entry, messages, ids.long_calls)
+            reply = owed(ctx, rendered) if entry and isinstance(rendered, Reply) else None
+            commit = commit_of(
+                held.id, ctx.now, changes, entry, messages, ids.long_calls, reply=reply, outdated=self.outdated_by(ctx)
+            )
             await self.campaigns.save(held, commit, changes)
             held.last_entry = entry.number if entry else held.last_entry
             ids.long_calls.clear()
@@ -66,6 +72,18 @@ class Runner:
     async def commit(self, held: OpenCampaign, ctx: Context, step: Callable[[Context], object]) -> None:
         """Take the path with nobody to answer."""
         await self.perform(held, ctx, ControlIds(held.id), step, lambda _: None)
+
+    def outdated_by(self, ctx: Context) -> Outdated | None:
+        """The live messages that an action may have changed. Only an undo reaches those that are settled."""
+        if not (ctx.following.kinds or ctx.undoes):
+            return None
+        changed = {kind for kind, _ in ctx.draft.changes}
+        kinds = [
+            name
+            for name, kind in self.registry.live.items()
+            if (ctx.undoes or name in ctx.following.kinds) and not changed.isdisjoint(kind.watches)
+        ]
+        return Outdated(kinds, settled_too=bool(ctx.undoes)) if kinds else None
 
     def find_server(self, guild: str) -> discord.Guild | None:
         return self._client.get_guild(int(guild))
@@ -96,10 +114,16 @@ class Runner:
                 each.for_gms,
                 each.if_closed,
                 each.read_with,
+                None if number else subject_of(each.card, ids),
             )
             for index, each in enumerate(ctx.outgoing)
-            for number, page in enumerate(pages(each.card, ids, self.command_ids, short=True))
+            for number, page in enumerate(pages(each.card, ids, self.command_ids, short=_may_be_plain(each)))
         ]
+
+
+def _may_be_plain(outgoing: Outgoing) -> bool:
+    """Any post may end up in a DM, but a live one for the table needs all the room of its one message."""
+    return not outgoing.card.live or outgoing.for_gms or outgoing.recipient.startswith("@")
 
 
 def _entry(ctx: Context) -> Entry[Record]:

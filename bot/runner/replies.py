@@ -6,17 +6,23 @@ from typing import NamedTuple
 
 import msgspec
 from discord import ui
+from msgspec import Raw, json
 
 from bot.commands.action import Action
 from bot.commands.context import Context
 from bot.commands.lookup import KnownOrNew
 from bot.messages.cards import Answer, Button, Card, File, Form, Later
 from bot.messages.control_ids import ControlIds
+from bot.messages.live_pages import joined, subject_of
 from bot.messages.modals import modal
 from bot.messages.pages import Page, page, pages, split
 from bot.messages.text import bold
+from data.live import Subject
+from data.outbox import OutboxMessage
+from data.owed_replies import OwedReply
 
 LINES_PER_PAGE = 40
+UNANSWERED = "What you just did was saved, but Discord lost my answer and I can't DM you. See `/history`."
 
 
 class Reply(NamedTuple):
@@ -26,6 +32,25 @@ class Reply(NamedTuple):
     retires: bool = False  # Take the buttons off the message that was pressed.
     file: File | None = None
     leaves: Page | None = None  # What that message becomes.
+    live: Subject | None = None  # Its first page follows the campaign.
+
+
+def owed(ctx: Context, reply: Reply) -> OwedReply:
+    """A result as it is sent if its reply is lost: in the channel, or by DM if it is private."""
+    interaction, for_gms = ctx.origin.interaction.id, reply.private and ctx.is_gm
+    recipient, if_closed = (f"@{ctx.user.id}", UNANSWERED) if reply.private else (f"#{ctx.channel}", "")
+    messages = [
+        OutboxMessage(
+            recipient,
+            f"reply {interaction} {number}",
+            Raw(json.encode(page)),
+            for_gms,
+            if_closed,
+            live=None if number else reply.live,
+        )
+        for number, page in enumerate(reply.pages)
+    ]
+    return OwedReply(interaction, messages)
 
 
 def rendered(
@@ -46,12 +71,13 @@ def view(ctx: Context, card: Card, ids: ControlIds, command_ids: Mapping[str, st
     shared = shareable and ctx.call.shared
     controls = list(card.controls)
     if len(every) > 1:
-        card = replace(card, footer=_joined(card.footer, f"Page {number + 1} of {len(every)}"))
+        card = replace(card, footer=joined(card.footer, f"Page {number + 1} of {len(every)}"))
         controls += () if shared else ctx.pager(number, more=number + 1 < len(every))
     if shareable and not shared and ctx.origin.guild:
         controls.append(Button("Share", msgspec.structs.replace(ctx.again(), page=ctx.call.page, shared=True)))
     turned = ctx.call.page is not None and not shared
-    return Reply([page(card, every[number], controls, ids)], not shared, card.replaces or turned, file=card.file)
+    shown, live = page(card, every[number], controls, ids), subject_of(card, ids) if len(every) == 1 else None
+    return Reply([shown], not shared, card.replaces or turned, file=card.file, live=live)
 
 
 def _result(ctx: Context, action: Action, card: Card, ids: ControlIds, command_ids: Mapping[str, str]) -> Reply:
@@ -66,7 +92,7 @@ def _result(ctx: Context, action: Action, card: Card, ids: ControlIds, command_i
     if not (private or ctx.origin.guild):  # It is a DM like any other.
         card = replace(card, plain=True)
     replaces = card.replaces or bool(ctx.call.amends)  # A corrected slip leaves no post behind.
-    return Reply(pages(card, ids, command_ids), private, replaces, ctx.call.once, card.file)
+    return Reply(pages(card, ids, command_ids), private, replaces, ctx.call.once, card.file, live=subject_of(card, ids))
 
 
 def _annotated(ctx: Context, action: Action, card: Card) -> Card:
@@ -77,18 +103,18 @@ def _annotated(ctx: Context, action: Action, card: Card) -> Card:
         # Doing an action over would be a free reroll of the bot's dice.
         if isinstance(option, KnownOrNew) and all(throw.typed for throw in ctx.draft.throws):
             controls += option.second_thoughts(ctx, name)
-    footer = _joined(
-        card.footer,
+    note = _note(ctx)
+    live = card.live and card.live._replace(subject=msgspec.structs.replace(card.live.subject, note=note))
+    return replace(card, lines=lines, controls=controls, footer=joined(card.footer, note), live=live)
+
+
+def _note(ctx: Context) -> str:
+    return joined(
         "Dice typed in" if any(throw.typed for throw in ctx.draft.throws) else "",
         by_gm(ctx, ctx.acting_for.name) if ctx.acting_for and ctx.is_gm else "",
     )
-    return replace(card, lines=lines, controls=controls, footer=footer)
 
 
 def by_gm(ctx: Context, for_whom: str = "") -> str:
     """The footer of what a GM did on players' behalf."""
     return f"By {ctx.user.name} (GM)" + (f" for {for_whom}" if for_whom else "")
-
-
-def _joined(*notes: str) -> str:
-    return " · ".join(filter(None, notes))

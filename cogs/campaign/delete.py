@@ -7,12 +7,16 @@ from msgspec.structs import replace
 from bot.commands.access import Access, admit
 from bot.commands.context import Context
 from bot.messages.cards import Button, Card, Colour, Later, RefusalWithButtons
+from bot.messages.control_ids import NO_CAMPAIGN, ControlIds
+from bot.messages.pages import pages
 from bot.messages.text import bold, counted, shorten
+from bot.runner.replies import Reply, owed
 from cogs.campaign.archive import archive
 from cogs.campaign.export import export
 from cogs.campaign.group import campaign
 from cogs.retention import finish_erasing
 from data import exports
+from data.commits import Commit, commit_of
 from rules.table.cast import Character, Npc
 
 
@@ -38,6 +42,13 @@ async def _deleted(ctx: Context) -> Card:
     async with ctx.campaigns.hold(ctx.campaign_id) as held:
         admit(now := ctx.afresh(held), Access.GM, by_control=True)
         name = now.campaign.name
-        await ctx.campaigns.delete(held)
+        await ctx.campaigns.delete(held, _farewell(now))
     await finish_erasing(ctx)
     return Card(lines=[f"{bold(ctx.user.name)} deleted {bold(name)} and all its history."], colour=Colour.QUIET)
+
+
+def _farewell(ctx: Context) -> Commit:
+    """What the table hears if the reply is lost. It outlives the campaign, so it holds no name."""
+    card = Card(lines=["A GM deleted the campaign that was played here, and all its history."], colour=Colour.QUIET)
+    reply = Reply(pages(card, ControlIds(NO_CAMPAIGN), {}), private=False)
+    return commit_of(NO_CAMPAIGN, ctx.now, reply=owed(ctx, reply))

@@ -13,6 +13,7 @@ from bot.messages.cards import Call
 from bot.messages.control_ids import read_call, split_id
 from bot.messages.pages import Block, Json, Page
 from bot.messages.text import escape
+from data.live import Subject
 from data.outbox import OutboxMessage
 from rules.maintenance.forgetting import FORGOTTEN, NOBODY, Forgetting
 
@@ -47,7 +48,14 @@ class Redacting:
         blocks = [Block(self._text(block.text), self._beside(block.button)) for block in page.blocks]
         title, footer = self._text(page.title), self._text(page.footer)
         page = replace(page, blocks=blocks, title=title, footer=footer, rows=self._cleaned(rows), pings=pings)
-        return replace(message, page=Raw(json.encode(page)))
+        return replace(message, page=Raw(json.encode(page)), live=message.live and self.redacted_subject(message.live))
+
+    def redacted_subject(self, subject: Subject) -> Subject:
+        opening = [self._text(line) for line in subject.opening]
+        key = tuple(NOBODY.id if part == self._user else part for part in subject.key)
+        return replace(
+            subject, key=key, title=self._text(subject.title), opening=opening, note=self._text(subject.note)
+        )
 
     def _beside(self, button: Json | None) -> Json | None:
         return next(iter(self._cleaned(self._controls([button] if button else []))), None)

@@ -32,7 +32,8 @@ def query(database, sql, *values):
 async def caught_up(discord, seconds=20):
     """Wait until no timer or message is due, after which it is safe to say what was not sent."""
     # A timer that fires between our reading the clock and the file leaves a message due a moment later.
-    sql = "SELECT 1 FROM record WHERE due <= ?1 UNION ALL SELECT 1 FROM outbox WHERE due <= ?1 + 1 LIMIT 1"
+    sql = """SELECT 1 FROM record WHERE due <= ?1 UNION ALL SELECT 1 FROM outbox WHERE due <= ?1 + 1
+             UNION ALL SELECT 1 FROM live WHERE due <= ?1 + 1 UNION ALL SELECT 1 FROM owed_reply LIMIT 1"""
     await until(lambda: not query(discord.database, sql, time.time() + discord.clock_ahead), seconds)
 
 

@@ -3,12 +3,16 @@ import re
 from collections import Counter
 from random import Random
 
+from bot.delivery.late_replies import LATE
 from rules.relationships.rolls import Roll
 from tests.loopback.table import Table, caught_up, query
 from tests.process.audit import Audit
 from tests.process.playing import REPORT
 
 TABLES = 20
+PUBLIC = {"session start", "session end", "roll-relationships"} | {
+    f"chain {move}" for move in ("heat", "cool", "tighten", "loosen")
+}
 
 
 async def play(table, player, chance):
@@ -40,6 +44,20 @@ async def kill_during(discord, work, seconds):
     for task in failed:
         task.result()
     await asyncio.sleep(0.05)  # An answer that was already on the wire counts too.
+
+
+def assert_every_public_action_has_a_post(audit, campaigns):
+    """Each table has at least as many late posts as it has public actions that were committed and never answered."""
+    answered = audit.answered
+    unanswered = Counter(
+        campaign
+        for campaign, entry in audit.entries
+        if entry.interaction and entry.interaction not in answered and entry.action in PUBLIC
+    )
+    for table, campaign in campaigns.items():
+        assert len(table.posts(LATE)) >= unanswered[campaign]
+    print(f"\n{unanswered.total()} committed and unanswered, {sum(len(t.posts(LATE)) for t in campaigns)} late posts")
+    assert unanswered
 
 
 async def test_no_answered_action_is_lost_or_half_done_and_each_report_comes_once(discord, long_run):
@@ -82,6 +100,7 @@ async def test_no_answered_action_is_lost_or_half_done_and_each_report_comes_onc
         f"{sum(reply.redelivered for reply in discord.replies.values())} delivered twice, {len(reports)} reports"
     )
     assert settled
+    assert_every_public_action_has_a_post(audit, campaigns)
     assert reports == Counter(settled)
     assert not discord.complained
 
@@ -118,4 +137,4 @@ async def test_an_interaction_that_is_delivered_twice_acts_once_even_across_a_ki
     await caught_up(discord)
     counts = [entries(table, action) for action in ("campaign create", "character create", "chain heat")]
     assert counts == [1, 3, 2]
-    assert len(table.posts()) == len(discord.replies)
+    assert len(table.posts()) - len(table.posts(LATE)) == len(discord.replies)  # The kill may repeat the last reply.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.support.table import Seen
 
-TABLES = ("campaign", "record", "journal", "topic", "outbox", "long_call", "scrap")
+TABLES = ("campaign", "record", "journal", "topic", "outbox", "long_call", "live", "owed_reply", "scrap")
 
 
 async def play(table):

@@ -178,6 +178,10 @@ class Table:
         with patch.dict(self.env.bot.registry.guards, clear=True):
             yield
 
+    async def hold_back_edits(self):
+        """Live messages keep their old buttons from now on, as on a phone that an edit has not reached."""
+        await self.env.bot.outbox_worker.live.alarm.stop()
+
     def load_dice(self, *faces):
         self.dice.next.extend(faces)
 

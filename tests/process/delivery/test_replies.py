@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from tests.loopback.faults import Refused
-from tests.loopback.table import caught_up, until
+from bot.delivery.late_replies import LATE
+from tests.loopback.faults import Refused, too_many_requests
+from tests.loopback.table import caught_up, query, until
 from tests.process.playing import REPLIES, roll_a_six
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -84,3 +85,48 @@ async def test_a_command_or_option_that_discord_still_offers_but_the_bot_lacks_i
     for command in ("sheet", "retired"):
         assert "Reload Discord" in (await table.refused(table.ana, command, mood="grim")).text
         assert not (await table.discord.complete(table.ana, table.channel, command, "mood")).choices
+
+
+async def test_a_result_that_was_killed_before_its_reply_is_posted_late_and_is_live(table):
+    discord = table.discord
+    stall = discord.fail(REPLIES, 503, delay=2)
+    await unanswered(table.ask(table.gm, "bond turns"), lambda: stall.hits)
+    await discord.kill()
+    stall.times = 0
+    await discord.start(clock_ahead=discord.clock_ahead)
+    [post] = await until(lambda: table.posts("The go-round"))
+    await table.does(table.bo, "bond declare", slot="Guru", target="Ana", description="x")
+    await until(lambda: "Bo" not in post.text)
+    assert LATE in post.text
+
+
+async def test_a_private_result_that_was_killed_before_its_reply_comes_by_dm(table):
+    discord = table.discord
+    stall = discord.fail(REPLIES, 503, delay=2)
+    await unanswered(table.ask(table.gm, "npc add", name="Wren", hidden=True), lambda: stall.hits)
+    await discord.kill()
+    stall.times = 0
+    await discord.start(clock_ahead=discord.clock_ahead)
+    await until(lambda: table.inbox(table.gm, "Wren"))
+    assert not table.posts("Wren")
+
+
+async def test_a_clean_stop_repeats_nothing(table):
+    await table.does(table.ana, "chain forge", target="Bo")
+    await table.discord.stop()
+    assert not query(table.discord.database, "SELECT 1 FROM owed_reply")
+    await table.discord.start(clock_ahead=table.discord.clock_ahead)
+
+
+async def test_a_result_does_not_wait_out_a_long_429(table):
+    table.discord.disturb(REPLIES, 2, refusal=too_many_requests(600))
+    [post] = await unanswered(table.ask(table.ana, "chain forge", target="Bo"), lambda: table.posts(LATE))
+    assert "Bo" in post.text
+
+
+async def test_a_deletion_whose_reply_fails_is_announced(table):
+    question = await table.ask(table.gm, "campaign delete")
+    table.discord.fail("PATCH /webhooks/", 404, 10015)
+    await unanswered(table.press(table.gm, question, "Delete"), lambda: table.posts("deleted the campaign"))
+    await caught_up(table.discord)
+    assert len(table.posts(LATE)) == 1
