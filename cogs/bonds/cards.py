@@ -1,16 +1,23 @@
 """How bonds, meters and objectives read."""
 
+from collections.abc import Iterable
+
 from bot.commands.context import Context
 from bot.messages.cards import Card, Colour
 from bot.messages.text import aside, bold, escape, signed
+from rules.bonds import MECHANIC
 from rules.bonds.checks import D100, BondCheck, CheckResult
 from rules.bonds.declarations import StartedBond
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
 from rules.bonds.slots import MAX_VALUE, Bond, BondRequest
-from rules.core.fields import Mention
+from rules.core.fields import Mention, has_account
+from rules.table.campaign import Gm
+from rules.table.cast import Character, Npc
+from rules.table.mechanics import MechanicChoice, is_on
 
 BAR = 10
+THE_TABLE = (Character, Npc, Gm, MechanicChoice)  # What every live post about bonds reads, besides its own record.
 MARKS = {
     CheckResult.CRITICAL: " 🌟",
     CheckResult.MATCHED_SUCCESS: " ✨",
@@ -30,6 +37,21 @@ def whose(ctx: Context, bond: Bond) -> str:
 def mentions(ctx: Context, bond: Bond) -> tuple[Mention, Mention]:
     """A bond's holder and its target, for a sentence of history."""
     return Mention(bond.pc, ctx.name(bond.pc)), Mention(bond.target, ctx.name(bond.target))
+
+
+def awaited(ctx: Context, users: Iterable[str]) -> list[str]:
+    """Whom a live post waits for: nobody while bonds are off, since nobody could answer it."""
+    return list(users) if is_on(ctx.draft, MECHANIC) else []
+
+
+def deciders(ctx: Context, who: int) -> list[str]:
+    """The users who choose for someone: their player, or else the GMs."""
+    pc = ctx.draft.find(Character, who)
+    return [pc.player] if pc and pc.player and has_account(pc.player) else every_gm(ctx)
+
+
+def every_gm(ctx: Context) -> list[str]:
+    return [gm.user for gm in ctx.draft.all(Gm)]
 
 
 def gauge(before: int, after: int) -> str:
@@ -75,14 +97,17 @@ def creation_footer(ended_creation: bool) -> str:
     return "Creation is over: bonds no longer follow the meters" if ended_creation else ""
 
 
-def check_card(ctx: Context, made: BondCheck) -> Card:
+def check_lines(made: BondCheck) -> list[str]:
     sums = f" ({made.bond.value}% {signed(made.shift)})" if made.shift else ""
-    lines = [
+    return [
         f"🎲 `{_face(made)}` against **{made.chance}%**{sums}",
         f"**{made.result.capitalize()}.**{MARKS.get(made.result, '')}",
     ]
+
+
+def check_card(ctx: Context, made: BondCheck) -> Card:
     colour = Colour.GOOD if made.result.succeeds else Colour.BAD
-    return Card(title(ctx, made.bond), lines, colour=colour, footer=creation_footer(made.ended_creation))
+    return Card(title(ctx, made.bond), check_lines(made), colour=colour, footer=creation_footer(made.ended_creation))
 
 
 def check_words(made: BondCheck) -> str:

@@ -6,11 +6,12 @@ from typing import Annotated
 from bot.commands.access import Access
 from bot.commands.action import Group, control
 from bot.commands.context import Context
+from bot.commands.live import live
 from bot.commands.lookup import Playing
 from bot.commands.options import Pick, Rolled, Text
 from bot.messages.cards import Card, Colour, RefusalWithButtons, Stale, with_buttons
 from bot.messages.text import dice
-from cogs.bonds.cards import creation_footer, gauge, mentions, quoted, started_card, whose
+from cogs.bonds.cards import THE_TABLE, awaited, creation_footer, every_gm, gauge, mentions, quoted, started_card, whose
 from cogs.bonds.options import AnySlot, Description, NewTarget, offering_others
 from rules.bonds import objective_moves as moves
 from rules.bonds.objective_moves import AlreadyClaimed, CompletedObjective, ObjectiveUnderWay, ReachedMilestone
@@ -121,15 +122,23 @@ def _claim(ctx: Context, goal: Objective) -> Card:
         moves.claim(ctx.draft, goal)
     except AlreadyClaimed as claimed:
         raise Stale(str(claimed), objective_card(ctx)) from None
-    lines = [
-        _tell(ctx, goal, "asked to complete", f", at {goal.score}%."),
-        f"If a GM approves, the bond starts at **{goal.bond.value}%**.",
-    ]
+    asked = _tell(ctx, goal, "asked to complete", f", at {goal.score}%.")
+    card = claim_post.card(ctx, goal.id, goal.score, opening=[asked])
+    card.pings = ctx.gms_to_ping()
+    return card
+
+
+@live("objective claim", watches=(Objective, *THE_TABLE), gone="This request no longer waits for a GM.")
+def claim_post(ctx: Context, wanted: int, score: int) -> Card | None:
+    goal = ctx.draft.find(Objective)
+    if not (goal and goal.claimed and (goal.id, goal.score) == (wanted, score)):
+        return None
+    lines = [f"If a GM approves, the bond starts at **{goal.bond.value}%**."]
     controls = [
         rule_on.button("Approve", goal=goal.id, score=goal.score, approved=True).primary().once(),
         rule_on.button("Decline", goal=goal.id, score=goal.score, approved=False).once(),
     ]
-    return Card("🎯 Is the objective complete?", lines, controls, Colour.MIXED, pings=ctx.gms_to_ping())
+    return Card("🎯 Is the objective complete?", lines, controls, Colour.MIXED, waits_for=awaited(ctx, every_gm(ctx)))
 
 
 @control("objective.rule", Access.GM)

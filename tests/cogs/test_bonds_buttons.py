@@ -70,6 +70,7 @@ async def test_a_milestone_says_that_a_claim_has_lapsed(table):
 
 
 async def test_an_old_pass_shows_whose_turn_it_is(table):
+    await table.hold_back_edits()
     post = await table.gm.does("bond turns")
     await table.ana.does("bond declare", **GRACE)
     stale = await table.gm.press(post, "Pass")
@@ -78,6 +79,7 @@ async def test_an_old_pass_shows_whose_turn_it_is(table):
 
 
 async def test_a_second_coercion_asks_before_it_rolls(table):
+    await table.hold_back_edits()
     first = await table.ana.does("bond coerce", target="Bo", demand="Stay", rolled="2")
     question = await table.ana.refused("bond coerce", target="Bo", demand="Go", rolled="3")
     assert "“Stay”" in question

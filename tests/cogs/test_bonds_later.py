@@ -37,6 +37,7 @@ async def test_a_closed_request_can_no_longer_be_approved(table, who, label, tol
 
 
 async def test_asking_again_replaces_the_request_for_that_slot_after_a_question(table):
+    await table.hold_back_edits()
     first = await table.ana.does("bond declare", **GRACE)
     assert "already waiting" in await table.ana.refused("bond declare", **GRACE)
     question = await table.ana.refused("bond declare", **GRACE | {"target": "Wren"})
@@ -46,6 +47,7 @@ async def test_asking_again_replaces_the_request_for_that_slot_after_a_question(
 
 
 async def test_two_requests_cannot_give_one_target_two_slots(table):
+    await table.hold_back_edits()
     requests = [await table.ana.does("bond declare", **GRACE | {"slot": slot}) for slot in ("Guru", "Mentor")]
     assert [(await table.gm.press(each, "Approve")).public for each in requests] == [True, False]
     assert (await table.ana("bond list")).text.count("Grace") == 1
@@ -107,6 +109,7 @@ async def test_a_gm_says_whether_a_players_objective_is_complete(table):
 
 
 async def test_a_gm_never_approves_a_score_that_they_have_not_seen(table):
+    await table.hold_back_edits()
     await table.ana.does("objective start", **GRACE)
     await table.ana.does("objective milestone", kind="petty")
     request = await table.ana.does("objective complete")

@@ -93,6 +93,7 @@ async def test_only_the_target_answers_a_coercion_and_only_once(table):
 
 
 async def test_nobody_takes_a_harder_check_than_they_were_shown(table):
+    await table.hold_back_edits()
     post = await table.ana.does("bond coerce", target="Bo", rolled="12")
     copy = await table.gm.press(await table.gm("bond list"), "Coercion")
     await table.gm.submit(await table.gm.press(copy, "GM: add ranks"), rank=["3"])
@@ -120,6 +121,7 @@ async def test_the_gm_adds_ranks_to_the_stress_check(table):
 
 
 async def test_a_coercion_is_overtaken_by_the_next_or_by_the_end_of_its_bond(table):
+    await table.hold_back_edits()
     first = await table.ana.does("bond coerce", target="Bo", rolled="12")
     second = await table.ana.press(await table.ana.refused("bond coerce", target="Bo", rolled="13"), "Coerce again")
     assert "overtaken" in await table.bo.press(first, "Comply")

@@ -46,6 +46,7 @@ async def test_a_refused_bond_keeps_the_turn(table):
 
 
 async def test_declaring_early_uses_up_that_players_turn(table):
+    await table.hold_back_edits()
     post = await table.gm.does("bond turns")
     await declare(table.bo, "Ana")
     assert "It is Ana's turn" in await table.cy("bond turns")
@@ -80,6 +81,7 @@ async def test_after_creation_a_request_takes_the_turn(table):
 
 
 async def test_starting_over_asks_first_and_retires_the_old_buttons(table):
+    await table.hold_back_edits()
     old = await table.gm.does("bond turns", element="First")
     question = await table.gm.refused("bond turns", element="Second")
     assert "Second" in await table.gm.press(question, "Start again")

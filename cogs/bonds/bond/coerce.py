@@ -1,20 +1,23 @@
 """/bond coerce, and its target's choice."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
+from bot.commands.live import live
 from bot.commands.lookup import Playing
 from bot.commands.options import Number, Text
 from bot.messages.cards import Button, Card, Colour, Field, Form, RefusalWithButtons
 from bot.messages.text import bold
 from cogs.bonds.bond.group import bond
 from cogs.bonds.bond.nourish import abuse
-from cogs.bonds.cards import check_card, check_words, quoted, whose
+from cogs.bonds.cards import THE_TABLE, awaited, check_card, check_lines, check_words, deciders, quoted, whose
 from cogs.bonds.options import Bonded, RolledD100, Shift
 from rules.bonds import coercions
-from rules.bonds.coercions import BASE_RANK, MAX_RANK, Coercion, RankChanged, pending_choice
+from rules.bonds.coercions import BASE_RANK, MAX_RANK, Coercion, RankChanged, open_coercion, pending_choice
 from rules.table.cast import Character
 
 
@@ -35,10 +38,10 @@ def coerce(
     ctx.record(words, pc=character, target=target, demand=demand)
     card = check_card(ctx, made)
     card.title = f"{character.name} coerces {target.name}"
-    card.lines = [*quoted(demand), f"Leaning on {whose(ctx, made.bond)}", *card.lines]
+    opening = [*quoted(demand), f"Leaning on {whose(ctx, made.bond)}", *check_lines(made)]
     if coercion:
-        return _with_choice(ctx, card, coercion)
-    card.lines = [*card.lines, f"{bold(target.name)} is unmoved."]
+        return replace(_calling_for_choice(ctx, coercion, opening), colour=card.colour, footer=card.footer)
+    card.lines = [*opening, f"{bold(target.name)} is unmoved."]
     return card
 
 
@@ -61,14 +64,25 @@ def _choices(coercion: Coercion) -> list[Button]:
     ]
 
 
-def _with_choice(ctx: Context, card: Card, coercion: Coercion) -> Card:
-    pc = ctx.draft.find(Character, coercion.target)
+@live("coercion", watches=(Coercion, *THE_TABLE), gone="This coercion no longer waits for an answer.")
+def choice_post(ctx: Context, wanted: int) -> Card | None:
+    if not (coercion := open_coercion(ctx.draft, wanted)):
+        return None
     added = ", plus whatever the GM adds" if coercion.rank == BASE_RANK else ""
     choice = f"{bold(ctx.name(coercion.target))} must choose: comply, or face a **rank {coercion.rank}** stress check"
-    card.lines = [*card.lines, f"{choice}{added}."]
-    card.controls = [*_choices(coercion), set_rank.button("GM: add ranks", coercion=coercion.id).once()]
-    if ctx.events:
-        card.pings = [pc.player] if pc and pc.player else ctx.gms_to_ping()
+    return Card(
+        f"{ctx.name(coercion.pc)} coerces {ctx.name(coercion.target)}",
+        [f"{choice}{added}."],
+        [*_choices(coercion), set_rank.button("GM: add ranks", coercion=coercion.id).once()],
+        Colour.MIXED,
+        waits_for=awaited(ctx, deciders(ctx, coercion.target)),
+    )
+
+
+def _calling_for_choice(ctx: Context, coercion: Coercion, opening: Sequence[str]) -> Card:
+    card = choice_post.card(ctx, coercion.id, opening=opening)
+    pc = ctx.draft.find(Character, coercion.target)
+    card.pings = [pc.player] if pc and pc.player else ctx.gms_to_ping()
     return card
 
 
@@ -79,8 +93,7 @@ def recall(ctx: Context, coercion: int) -> Card:
 
 
 def coercion_card(ctx: Context, coercion: Coercion) -> Card:
-    title = f"{ctx.name(coercion.pc)} coerces {ctx.name(coercion.target)}"
-    return _with_choice(ctx, Card(title, quoted(coercion.demand)), coercion)
+    return choice_post.card(ctx, coercion.id, opening=quoted(coercion.demand))
 
 
 @control("bond.ranks", Access.GM)
@@ -95,7 +108,7 @@ def set_rank(
     after = coercions.set_rank(ctx.draft, before, rank)
     words = f"$gm set the stress check for resisting $pc: rank {before.rank} → {after.rank}."
     lines = [*quoted(after.demand), ctx.tell(words, gm=ctx.user, pc=pc, target=target)]
-    return _with_choice(ctx, Card(f"{pc.name} coerces {target.name}", lines, colour=Colour.MIXED), after)
+    return _calling_for_choice(ctx, after, lines)
 
 
 @control("bond.answer", Access.TABLE)

@@ -3,18 +3,19 @@
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
+from bot.commands.live import live
 from bot.commands.lookup import Playing
 from bot.messages.cards import Card, Colour, Form, RefusalWithButtons
 from bot.messages.text import bold
 from cogs.bonds.bond.group import bond
 from cogs.bonds.bond.turns import turn_card
-from cogs.bonds.cards import mentions, quoted, started_card, whose
+from cogs.bonds.cards import THE_TABLE, awaited, every_gm, mentions, quoted, started_card, whose
 from cogs.bonds.options import AnySlot, Description, NewTarget, declaration_form, offering_others
 from cogs.character import ready
 from rules.bonds import MECHANIC, declarations, slots
 from rules.bonds.declarations import AlreadyRequested, CreationFull, StartedBond
 from rules.bonds.meters import ABILITIES
-from rules.bonds.slots import LATER_VALUE, METERS, Bond, BondRequest, bonds_of
+from rules.bonds.slots import LATER_VALUE, METERS, Bond, BondRequest, bonds_of, open_request
 from rules.table.cast import Character, Figure
 from rules.table.creation import in_creation
 
@@ -76,12 +77,15 @@ def _declared(ctx: Context, pc: Character, target: Figure, started: StartedBond)
 def _requested(ctx: Context, pc: Character, target: Figure, request: BondRequest) -> Card:
     words = f"$pc asked for $target as their {request.slot}: $description"
     ctx.record(words, pc=pc, target=target, description=request.description)
-    card = _request_card(ctx, request)
+    card = request_post.card(ctx, request.id)
     card.pings = ctx.gms_to_ping()
     return card
 
 
-def _request_card(ctx: Context, request: BondRequest) -> Card:
+@live("bond request", watches=(BondRequest, *THE_TABLE), gone="This request no longer waits for a GM.")
+def request_post(ctx: Context, wanted: int) -> Card | None:
+    if not (request := open_request(ctx.draft, wanted)):
+        return None
     lines = [
         whose(ctx, request.bond),
         *quoted(request.description),
@@ -92,7 +96,8 @@ def _request_card(ctx: Context, request: BondRequest) -> Card:
         decline.button("Decline", request=request.id).once(),
         withdraw.button("Withdraw", request=request.id).once(),
     ]
-    return Card(f"{ctx.name(request.pc)} asks for a new bond", lines, controls, Colour.MIXED)
+    title = f"{ctx.name(request.pc)} asks for a new bond"
+    return Card(title, lines, controls, Colour.MIXED, waits_for=awaited(ctx, every_gm(ctx)))
 
 
 def _tell(ctx: Context, about: Bond, words: str) -> str:
@@ -103,7 +108,7 @@ def _tell(ctx: Context, about: Bond, words: str) -> str:
 @control("bond.review", Access.TABLE)
 def review(ctx: Context, request: int) -> Card:
     """A request again, for when its post has scrolled away."""
-    return _request_card(ctx, declarations.pending_request(ctx.draft, request))
+    return request_post.card(ctx, declarations.pending_request(ctx.draft, request).id)
 
 
 @control("bond.approve", Access.GM)

@@ -1,21 +1,24 @@
 """/bond turns: the go-round."""
 
+from datetime import timedelta
 from typing import Annotated
 
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
+from bot.commands.live import live
 from bot.commands.options import Text
 from bot.messages.cards import Card, Colour, Form
 from bot.messages.text import bold, names
 from cogs.bonds.bond.group import bond
-from cogs.bonds.cards import quoted
+from cogs.bonds.cards import THE_TABLE, awaited, quoted
 from cogs.bonds.options import declaration_form
 from rules.bonds import MECHANIC
 from rules.bonds.slots import LATER_VALUE
 from rules.bonds.turns import BondTurn, end_go_round, open_turn, start_go_round, use_up, waiting
 from rules.table.cast import Character
-from rules.table.creation import in_creation
+from rules.table.creation import Creation, in_creation
+from rules.table.sessions import Absence, Session
 
 _ELEMENT = Text("The person, place or event that you are bringing into the story")
 
@@ -44,9 +47,26 @@ def _begin(ctx: Context, element: str) -> Card:
 
 def turn_card(ctx: Context) -> Card:
     """A card that says whose turn it is. It pings them only as part of a public post."""
-    if not (left := waiting(ctx.draft)):
-        lines = ["Everyone has had a turn."]
-        return Card("The go-round is over", lines, [again.button("GM: another go-round")], Colour.QUIET)
+    return _turn_card_after(ctx)
+
+
+def _turn_card_after(ctx: Context, *opening: str) -> Card:
+    # The last turn leaves no record of its go-round, so that is read from before this action.
+    known = (*ctx.draft.all(BondTurn), *ctx.draft.base.all(BondTurn))
+    card = go_round_post.card(ctx, known[0].go_round if known else 0, opening=opening)
+    if ctx.events:
+        card.pings = card.waits_for
+    return card
+
+
+@live(
+    "go-round", watches=(BondTurn, Absence, Session, Creation, *THE_TABLE), remind_after=timedelta(days=2), single=True
+)
+def go_round_post(ctx: Context, go_round: int) -> Card:
+    if not (left := [turn for turn in waiting(ctx.draft) if turn.go_round == go_round]):
+        controls = [again.button("GM: another go-round")]
+        is_over = all(turn.go_round != go_round for turn in ctx.draft.all(BondTurn))  # Or the absent may come back.
+        return Card("The go-round is over", ["No turns are left."], controls, Colour.QUIET, settled=is_over)
     turn, *later = left
     pc = ctx.draft.get(Character, turn.pc)
     lines = [*quoted(turn.element), f"It is {bold(pc.name)}'s turn: who matters to you, and how?"]
@@ -61,7 +81,7 @@ def turn_card(ctx: Context) -> Card:
         pass_.button("Pass", go_round=turn.go_round, pc=pc.id).once(),
         stop.button("GM: end the go-round", go_round=turn.go_round).once(),
     ]
-    return Card("The go-round", lines, controls, pings=[pc.player] if pc.player and ctx.events else [])
+    return Card("The go-round", lines, controls, waits_for=awaited(ctx, [pc.player] if pc.player else []))
 
 
 def _own_turn(ctx: Context, go_round: int, pc: int) -> tuple[BondTurn, Character]:
@@ -81,10 +101,7 @@ def take(ctx: Context, go_round: int, pc: int) -> Form:
 def pass_(ctx: Context, go_round: int, pc: int) -> Card:
     turn, character = _own_turn(ctx, go_round, pc)
     use_up(ctx.draft, turn)
-    told = ctx.tell("$pc passed in the go-round.", pc=character)
-    card = turn_card(ctx)
-    card.lines = [told, *card.lines]
-    return card
+    return _turn_card_after(ctx, ctx.tell("$pc passed in the go-round.", pc=character))
 
 
 @control("bond.stop", Access.GM)
