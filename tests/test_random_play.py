@@ -63,7 +63,7 @@ async def test_export_import_and_export_again_keeps_everything(table, seed):
     await Wander(table, seed, avoid=DEPARTURES | staying, watch=checking(table)).play(500)
     await table.wait(1)
     content, old = await download(await table.gm("campaign export")), (table.guild.id, table.channel.id)
-    histories = [(await user("history", about="Ana")).text for user in (table.gm, table.ana)]
+    histories = [(await user("history", about="Ana", rolls=True)).text for user in (table.gm, table.ana)]
     elsewhere(table)
     assert "Imported" in await imported(table.gm, content)
     for before, after in zip(old, (table.guild.id, table.channel.id), strict=True):
@@ -71,7 +71,7 @@ async def test_export_import_and_export_again_keeps_everything(table, seed):
     original, again = json.loads(content), json.loads(await download(await table.gm("campaign export")))
     assert again["records"] == original["records"]
     assert again["journal"][1 : len(original["journal"])] == original["journal"][1:]
-    assert [(await user("history", about="Ana")).text for user in (table.gm, table.ana)] == histories
+    assert [(await user("history", about="Ana", rolls=True)).text for user in (table.gm, table.ana)] == histories
     await Wander(table, seed, watch=checking(table)).play(100)
 
 

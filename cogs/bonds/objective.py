@@ -93,7 +93,7 @@ def _reached(ctx: Context, reached: ReachedMilestone, description: str = "") -> 
     return _card(ctx, before, after, [*quoted(description), roll, *lapsed])
 
 
-@objective.command(Access.TABLE)
+@objective.command(Access.TABLE, reason=True)
 def complete(ctx: Context) -> Card:
     """Finish the objective, and start its bond at half the score. A GM confirms it."""
     return _complete_or_claim(ctx, _current(ctx))

@@ -123,7 +123,7 @@ def _settled(ctx: Context, npc: Npc, told: str) -> Card:
     return Card(lines=[told, level_line("Standing", standing_with(ctx.draft, npc.id).level)], colour=Colour.QUIET)
 
 
-@favor.command(Access.TABLE, form="Call in a Favor")
+@favor.command(Access.TABLE, form="Call in a Favor", reason=True)
 def call_in(
     ctx: Context,
     npc: KnownNpc,

@@ -36,13 +36,13 @@ def step_buttons(npc: int, level: int) -> list[Button]:
     return [set_.button(f"{verb} to {NAMES[to]}", npc=npc, level=to) for verb, to in steps if to in NAMES]
 
 
-@standing.command(Access.GM)
+@standing.command(Access.GM, reason=True)
 def set_(ctx: Context, npc: AnyNpc, level: Annotated[int, Number("From -3 (Rival) to 3 (Ally)", RIVAL, ALLY)]) -> Card:
     """Set how an NPC or faction regards the party."""
     return _changed(ctx, npc, rules.set_standing(ctx.draft, npc, level))
 
 
-@standing.command(Access.GM, form="Change a standing")
+@standing.command(Access.GM, form="Change a standing", reason=True)
 def adjust(
     ctx: Context,
     npc: KnownNpc,
@@ -52,7 +52,7 @@ def adjust(
     return _changed(ctx, npc, rules.adjust_standing(ctx.draft, npc, change))
 
 
-@standing.command(Access.GM)
+@standing.command(Access.GM, reason=True)
 def remove(ctx: Context, npc: KnownNpc) -> Card:
     """Stop tracking a standing. They stay in the cast, and count as Neutral."""
     found = rules.remove_standing(ctx.draft, npc)

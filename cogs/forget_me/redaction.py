@@ -15,6 +15,7 @@ from bot.messages.pages import Block, Json, Page
 from bot.messages.text import escape
 from data.live import Subject
 from data.outbox import OutboxMessage
+from rules.core.journal import REASON
 from rules.maintenance.forgetting import FORGOTTEN, NOBODY, Forgetting
 
 _SHOWN = {"label", "placeholder"}
@@ -36,6 +37,8 @@ class Redacting:
         if not button.startswith("["):  # It is the key of a stored call, which is judged by itself.
             return False
         call = read_call(button)
+        if call.options.get(REASON) in self._erased:  # A reason is its writer's, whichever character it was for.
+            return True
         typed = _typed(call, self._actions)
         if isinstance(character := call.options.get("character"), int):
             return bool(typed) and character in self._characters

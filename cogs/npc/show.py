@@ -1,27 +1,22 @@
 """/npc show"""
 
-from contextlib import aclosing
 from urllib.parse import urlsplit
-
-from msgspec.structs import replace
 
 from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.commands.lookup import KnownNpc
 from bot.commands.notes import NO_NOTE
 from bot.messages.cards import Button, Card, Control, Menu, Reference
-from bot.messages.chronicle import entry_lines
 from bot.messages.pages import MENU
 from bot.messages.text import bold, escape
 from cogs.common.ties import GAP, sections, strongest_first, tie_line
-from cogs.history import history
+from cogs.history import history, recent_events
 from cogs.map.command import map_
 from cogs.npc.cards import MARKS, record_line, status_mark
 from cogs.npc.describe import describe
 from cogs.npc.group import npc_group
 from cogs.npc.tie import tie
-from data import journal
-from rules.table.cast import Merged, Npc, is_secret
+from rules.table.cast import Npc, is_secret
 from rules.table.mechanics import ties_in_play
 from rules.table.npc_ties import NpcTie, npc_ties
 
@@ -39,7 +34,7 @@ async def show(ctx: Context, npc: KnownNpc) -> Card:
         [
             ("🔒 **For GMs only**", [escape(npc.note)] if npc.note and ctx.sees_secrets else []),
             ("🔗 **Ties**", ties or ["None yet."]),
-            ("📜 **Lately**", await _lately(ctx, npc)),
+            ("📜 **Lately**", await recent_events(ctx, npc, RECENT)),
         ]
     )
     controls: list[Control] = [map_.button("Map", focus=npc.id)] if ties else []
@@ -76,18 +71,3 @@ def _npc_tie_line(ctx: Context, tied: NpcTie) -> str:
 
 def _untie(ctx: Context, tied: NpcTie) -> Button:
     return tie.button(record_line(ctx, tied, about=tied.npc), npc=tied.npc, to=tied.to, how=NO_NOTE)
-
-
-async def _lately(ctx: Context, npc: Npc) -> list[str]:
-    """The latest events that name an NPC. Secret ones use up no line, since a short list would give them away."""
-    ids = [npc.id, *(merged.old for merged in ctx.draft.of(Merged, npc.id))]
-    reader = None if ctx.call.shared else ctx.user.id
-    lines: list[str] = []
-    async with aclosing(journal.told(ctx.database, ctx.campaign_id, expected=RECENT, about=ids)) as entries:
-        async for entry, undo in entries:
-            theirs = replace(entry, events=tuple(event for event in entry.events if event.names_any(ids)))
-            told = entry_lines(ctx.draft, theirs, reader, secrets=ctx.sees_secrets, undone_by=undo)
-            lines += [f"`S{entry.session}` {line}" for line in reversed(told[-RECENT:])]
-            if len(lines) >= RECENT:
-                break
-    return lines[:RECENT]

@@ -21,7 +21,7 @@ _HOW = Text(
 )
 
 
-@npc_group.command(Access.GM)
+@npc_group.command(Access.GM, reason=True)
 def tie(ctx: Context, npc: KnownNpc, to: Other, how: Annotated[str, _HOW]) -> Card:
     """Say how one NPC stands to another, such as whom they serve."""
     if words := noted(how):

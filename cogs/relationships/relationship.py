@@ -40,7 +40,7 @@ def lines_of(ctx: Context, pc: Character) -> list[str]:
     ]
 
 
-@relationship.command(Access.TABLE, form="New relationship")
+@relationship.command(Access.TABLE, form="New relationship", reason=True)
 def add(
     ctx: Context,
     character: Playing,
@@ -64,7 +64,7 @@ def add(
     return Card(f"{character.name} has a new relationship", lines, buttons)
 
 
-@relationship.command(Access.TABLE, form="Change a score")
+@relationship.command(Access.TABLE, form="Change a score", reason=True)
 def adjust(
     ctx: Context,
     character: Playing,
@@ -83,7 +83,7 @@ def adjust(
     return Card(title, [relationship_line(ctx, after, before), *unplaced_lines(ctx, character.id)])
 
 
-@relationship.command(Access.TABLE)
+@relationship.command(Access.TABLE, reason=True)
 def edit(
     ctx: Context,
     character: Playing,
@@ -99,7 +99,7 @@ def edit(
     return Card(f"{character.name}'s relationship changes", [relationship_line(ctx, after, before)])
 
 
-@relationship.command(Access.TABLE)
+@relationship.command(Access.TABLE, reason=True)
 def remove(ctx: Context, character: Playing, npc: Related) -> Card:
     """End a relationship."""
     ended = ctx.draft.get(Relationship, character.id, npc.id)

@@ -9,6 +9,7 @@ from bot.messages.cards import Button, Card, Colour, Control, Menu, Reference
 from bot.messages.text import moment, names
 from cogs.common.mechanics import has_closing_rolls
 from cogs.common.reach import no_bot_warning
+from cogs.recap import previously_on
 from rules.table.roster import roster
 from rules.table.sessions import Session, present
 
@@ -30,10 +31,10 @@ def opening_post(ctx: Context, number: int) -> Card:
         if session.until
         else "It has no set length, so use `/session end` when the story pauses."
     ]
-    controls = []
+    controls = previously_on(number)
     if session.sign_up:
         lines.append(roster_line(ctx, number))
-        controls = [
+        controls += [
             JOIN.button("Join", **naming(session)).primary(),
             ADD_PLAYERS.button("GM: add players", number=number),
         ]

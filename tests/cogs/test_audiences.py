@@ -48,7 +48,7 @@ async def test_hidden_dice_that_were_typed_in_say_so_in_the_history(table):
     await table.gm.does("campaign settings", dice="hidden")
     await table.ana("roll-relationships", rolled="6 6")
     assert "typed in" in table.posts[-1]
-    assert "typed in" in await table.gm("history")
+    assert "typed in" in await table.gm("history", rolls=True)
 
 
 async def test_an_export_of_hidden_dice_is_announced_at_home_and_cannot_be_struck_out(table):
@@ -101,7 +101,7 @@ async def test_a_forgotten_players_hidden_roll_lapses_without_saying_how(table):
     await table.ana("roll-relationships", rolled="6 5")
     await table.ana.press(await table.ana("forget-me"), "Forget")
     await table.wait(700)
-    history = await table.gm("history")
+    history = await table.gm("history", rolls=True)
     assert "secret roll was settled" in history
     assert "every die" not in history
 

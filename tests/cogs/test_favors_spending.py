@@ -103,7 +103,7 @@ async def test_an_open_call_can_be_pushed_once_for_no_further_favor(table):
     assert "Friend +2 → Ally +3" in pushed
     assert "Acquaintance +1 → Neutral 0" in pushed
     assert "holds 1 Favor" in pushed
-    assert pushed.labels == ["Negotiate", "Done, with no roll"]
+    assert pushed.labels == ["Negotiate", "Done, with no roll", "Add a reason"]
     assert "Standing: Neutral 0" in await table.bo.press(pushed, "Done")
     assert "counts as" not in await table.ana("standing list")
 

@@ -98,3 +98,14 @@ async def test_many_quiet_ties_are_counted_and_the_strongest_shown(table):
     reply = await table.gm("session prep")
     assert "sessions\n💔 Bo → Duke" in reply
     assert "strongest 10 of 12" in reply
+
+
+async def test_neither_a_gms_private_note_nor_an_undone_action_is_coming_up(table):
+    await table.ana.does("contact add", npc="Duke", role="rival")
+    await sessions_pass(table, 4)
+    await table.gm("npc edit", npc="Duke", note="is dying")
+    await table.bo.does("contact add", npc="Duke")
+    await table.bo.does("undo")
+    assert "Ana → Duke" in await table.gm("session prep")
+    await table.bo.does("note", text="He sent a letter", about="Duke")
+    assert "Quiet" not in await table.gm("session prep")

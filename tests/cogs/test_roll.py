@@ -108,14 +108,14 @@ async def test_a_secret_roll_stays_with_whoever_made_it(table):
 async def test_the_card_and_the_history_say_what_was_got(table, dice, faces, working, got):
     table.load_dice(*faces)
     assert working in await table.ana.does("roll", dice=dice)
-    assert f"and got {got}." in await table.ana("history")
+    assert f"and got {got}." in await table.ana("history", rolls=True)
 
 
 async def test_an_unclear_roll_is_asked_about_and_keeps_its_other_options(table):
     question = await table.ana("roll", dice="+d20 Stealth", rolled="3 17")
     assert question.private
     assert question.labels == ["2d20kh1 # Stealth (keep highest)", "1d20 # Stealth"]
-    assert "rolled" not in await table.ana("history")
+    assert "rolled" not in await table.ana("history", rolls=True)
     reply = await table.ana.press(question, question.labels[0])
     assert reply.public
     assert "Ana: Stealth\n2d20kh1 (~~3~~, 17) = 17" in reply

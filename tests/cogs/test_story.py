@@ -209,3 +209,11 @@ async def test_a_released_journal_has_recaps_and_one_chapter_for_each_session(ta
     sessions = [int(line.split()[-1]) for line in chronicle.splitlines() if line.startswith("## Session ")]
     assert sessions[:2] == [1, 2]
     assert sessions == sorted(set(sessions))
+
+
+async def test_a_sessions_opening_post_offers_the_recap(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive", reason="he hid me")
+    await table.ana.does("roll-relationships", rolled="2")
+    assert " rolled " not in await table.bo("npc show", npc="Duke")
+    await table.gm.does("session end")
+    assert "he hid me" in await table.bo.press(await table.gm.does("session start"), "Previously on")

@@ -16,6 +16,8 @@ VIEWS = [
     *(gm(command) for command in ("reserve show", "reserve spend", "reserve withhold", "bond list", "chain list")),
     gm("history", about="Ana"),
     gm("history", about="Osk"),
+    gm("history", rolls=True),
+    gm("history", about="Ana", rolls=True),
     gm("map", focus="Ana"),
 ]
 # A JSON export holds everything, which is why it is announced.

@@ -20,7 +20,7 @@ from rules.table.cast import Character, Figure
 from rules.table.creation import in_creation
 
 
-@bond.command(Access.TABLE, form="New bond")
+@bond.command(Access.TABLE, form="New bond", reason=True)
 def declare(ctx: Context, character: Playing, slot: AnySlot, target: NewTarget, description: Description) -> Card:
     """Say what someone is to your character. They get no say in it."""
     try:
