@@ -11,7 +11,7 @@ SELECT guild, json_extract(key, '$[0]') FROM campaign JOIN record ON campaign = 
 
 
 class Place(NamedTuple):
-    """A channel, thread or category that is linked to a campaign."""
+    """A channel or category that is linked to a campaign."""
 
     guild: int
     channel: int

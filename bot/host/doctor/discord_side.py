@@ -108,13 +108,12 @@ async def _check_server(report: Report, subject: str, client: discord.Client, gu
     for channel_id in channels:
         try:
             channel = await server.fetch_channel(channel_id)
-            parent = await server.fetch_channel(channel.parent_id) if isinstance(channel, discord.Thread) else channel
         except discord.NotFound:
             report.note(f"Channel {channel_id}", "It was deleted, so use `/campaign link` where you play now.")
         except discord.Forbidden:
             report.fault(f"Channel {channel_id}", "The bot cannot see it, so allow View Channel in its permissions.")
         else:
-            if lacking := _lacking(parent.permissions_for(me)):
+            if lacking := _lacking(channel.permissions_for(me)):
                 report.fault(f"Channel #{channel.name}", f"The bot lacks {lacking}, so allow that in its permissions.")
             else:
                 report.ok(f"Channel #{channel.name}", "The bot has its permissions.")
