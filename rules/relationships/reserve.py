@@ -1,5 +1,6 @@
 """A withheld die's life: it wakes when its session ends, and is gone with the next that its player is at."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -33,24 +34,28 @@ def term_of(ledger: Ledger, roll: Roll) -> Term:
     return Term(has_ended(ledger, roll.session), last, expired=last is not None and has_ended(ledger, last))
 
 
-def unspent(ledger: Ledger) -> list[Reserved]:
+def _unspent(ledger: Ledger, rolls: Iterable[Roll]) -> list[Reserved]:
     """The withheld dice that were never spent, oldest first, expired ones included."""
-    kept = ((roll, roll.kept) for roll in ledger.all(Roll) if roll.kept is not None and not roll.spent)
+    kept = ((roll, roll.kept) for roll in rolls if roll.kept is not None and not roll.spent)
     return [Reserved(roll.boons[place], term_of(ledger, roll)) for roll, place in kept]
 
 
+def _unspent_of(ledger: Ledger, player: str | None) -> list[Reserved]:
+    return _unspent(ledger, (roll for roll in ledger.all(Roll) if roll.player == player))
+
+
 def reserve(ledger: Ledger) -> list[Reserved]:
-    return [each for each in unspent(ledger) if not each.term.expired]
+    return [each for each in _unspent(ledger, ledger.all(Roll)) if not each.term.expired]
 
 
 def reserve_of(ledger: Ledger, player: str | None) -> list[Reserved]:
-    return [each for each in reserve(ledger) if each.die.roll.player == player]
+    return [each for each in _unspent_of(ledger, player) if not each.term.expired]
 
 
 def oldest(ledger: Ledger, player: str) -> Reserved:
     if held := reserve_of(ledger, player):
         return held[0]
-    if expired := [each for each in unspent(ledger) if each.die.roll.player == player]:
+    if expired := _unspent_of(ledger, player):
         raise Refusal(
             f"Your withheld {expired[-1].die.face} expired when session {expired[-1].term.last_session} ended."
         )

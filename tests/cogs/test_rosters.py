@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.favors.standing import lifted
 from rules.table.schedule import Schedule
 from tests.support.keeping import exported, posts_in
 from tests.support.table import DAY, HOUR
@@ -90,6 +91,15 @@ async def test_a_die_counts_sessions_by_when_they_ended(parties):
     parties.channel = parties.north
     await parties.gm.does("session end")
     assert "expired when session 1 ended" in await parties.ana.refused("reserve spend")
+
+
+async def test_a_favor_called_in_ends_with_its_own_session(parties):
+    await parties.bo.does("carouse", description="Drinks", skill="Charm", rolled="6")
+    await parties.bo.does("favor call-in", npc="Mara")
+    await parties.gm.does("session end", where=parties.north)
+    assert lifted(await parties.ledger())
+    await parties.cy.does("session end")
+    assert not lifted(await parties.ledger())
 
 
 async def test_story_time_is_each_sessions_own(parties):
