@@ -164,6 +164,10 @@ class Mechanic(Cog):
         """
         return ()
 
+    def opening(self, ctx: Context) -> Prompt:
+        """Its part of the post that opens a session: a few lines and at most two controls."""
+        return Prompt()
+
     def prompt(self, ctx: Context) -> Prompt:
         """Its part of the public session-end prompt: a few lines and at most two controls."""
         return Prompt()
