@@ -14,6 +14,7 @@ from cogs.relationships.cards import SPARKS, die_line, last_session_words
 from cogs.relationships.withhold import dice_card, roll_stamp
 from cogs.session.catch_up import offering_catch_up
 from rules.relationships import reserve as rules
+from rules.relationships.grant import granted_behind
 from rules.relationships.reserve import Reserved
 from rules.relationships.rolls import MEANINGS, Die, Roll, pending_roll
 from rules.table.cast import Character
@@ -31,17 +32,16 @@ class HeldDie(NamedTuple):
 
 
 def _held(ctx: Context) -> Sequence[HeldDie]:
-    found = []
+    found: list[HeldDie] = []
     for held in rules.reserve_of(ctx.draft, ctx.user.id):
         die, session = held.die, held.die.roll.session
-        found.append(
-            HeldDie(session, f"{die.face} with {shorten(ctx.name(die.result.npc), 60)}, session {session}", held)
-        )
+        source = f"granted die {len(found) + 1}" if granted_behind(ctx.draft, die.roll) else f"session {session}"
+        found.append(HeldDie(session, f"{die.face} with {shorten(ctx.name(die.result.npc), 60)}, {source}", held))
     return found
 
 
 def held_line(ctx: Context, held: Reserved) -> str:
-    when = "until" if held.term.awake else f"from session {held.die.roll.session}'s end until"
+    when = "until" if held.term.awake else f"from session {rules.held_from(ctx.draft, held.die.roll)}'s end until"
     lasting = f"{when} {last_session_words(held.term)} ends"
     return f"{die_line(ctx, held.die)}\n> {MEANINGS[held.die.face].capitalize()}, {lasting}"
 
@@ -139,7 +139,8 @@ def remind_holders(ctx: Context) -> None:
 
 def _maybe_held(ctx: Context) -> list[Roll]:
     """The rolls from which, for all that the table knows, a die was kept and not spent."""
-    return [roll for roll in ctx.draft.all(Roll) if not roll.spent and (roll.hidden or roll.kept is not None)]
+    rolls = rules.rolls_and_grants(ctx.draft)
+    return [roll for roll in rolls if not roll.spent and (roll.hidden or roll.kept is not None)]
 
 
 def dice_at_stake(ctx: Context, session: int) -> list[str]:
@@ -161,11 +162,10 @@ def lasting_lines(ctx: Context, player: str) -> list[str]:
     lines: dict[str, None] = {}
     for roll in (roll for roll in _maybe_held(ctx) if roll.player == player):
         term = rules.term_of(ctx.draft, roll)
-        which = (
-            f"Any die that they withheld in session {roll.session}"
-            if roll.hidden
-            else f"Their die from session {roll.session}"
-        )
+        if roll.hidden:
+            which = f"Any die that they withheld in session {roll.session}"
+        else:
+            which = "Their granted die" if granted_behind(ctx.draft, roll) else f"Their die from session {roll.session}"
         if not term.expired:
             lines[f"{which} lasts until {last_session_words(term)} ends."] = None
         elif term.last_session and is_open(ctx.draft, term.last_session):

@@ -1,14 +1,17 @@
 """Relationships and held dice in a spreadsheet."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
+from rules.relationships.grant import HIGHEST_FACE, LOWEST_FACE, MAX_GRANTED, grant
+from rules.relationships.reserve import reserve
 from rules.relationships.scores import MAX_SCORE, Relationship, Type, relationships_of
-from rules.spreadsheet.cells import Cell, one_of, plain, quoted, whole_number
+from rules.spreadsheet.cells import Cell, number, one_of, plain, quoted, whole_number
 from rules.spreadsheet.tables import (
     CHARACTER,
     NOTES,
@@ -21,7 +24,7 @@ from rules.spreadsheet.tables import (
     required,
     updated,
 )
-from rules.table.cast import Character, Npc
+from rules.table.cast import Character, Npc, recalled
 from rules.table.draft import Draft
 
 _TYPE = one_of(Type, conflicted=Type.COMPLICATED, mixed=Type.COMPLICATED, pos=Type.POSITIVE, neg=Type.NEGATIVE)
@@ -74,6 +77,23 @@ def _put_relationship(
     put_past_creation(draft, pc.id, updated(known, type=type, score=score and score.points, note=note))
 
 
+def _open_dice(ledger: Ledger) -> Counter[Values]:
+    """The held dice that everyone knows of. Counting a hidden one would give it away."""
+    dice = (each.die for each in reserve(ledger) if not each.die.roll.hidden)
+    named = ((ledger.get(Character, die.roll.pc), recalled(ledger, die.result.npc), die.face) for die in dice)
+    return Counter((pc, npc, face) for pc, npc, face in named if isinstance(npc, Npc) and not npc.hidden)
+
+
+def _held_dice(ledger: Ledger) -> Iterator[Values]:
+    return ((*alike, count) for alike, count in _open_dice(ledger).items())
+
+
+def _put_held_dice(draft: Draft, pc: Character, npc: Npc, face: int | None, count: int) -> None:
+    """Bring the number of such dice up to `count`."""
+    for _ in range(count - _open_dice(draft)[pc, npc, face]):
+        grant(draft, pc, npc, required(face, "a face: 5 or 6"))
+
+
 RELATIONSHIPS = Table(
     "Relationships",
     [
@@ -88,4 +108,19 @@ RELATIONSHIPS = Table(
     MECHANIC,
     keys=2,
     grid=_grid_cell,
+)
+HELD_DICE = Table(
+    "Held dice",
+    [
+        CHARACTER,
+        NPC,
+        Column("Face", number(LOWEST_FACE, HIGHEST_FACE), ("Held die", "Die", "Roll", "Result"), needed=True),
+        Column("Count", number(0, MAX_GRANTED), ("How many",)),
+    ],
+    _held_dice,
+    _put_held_dice,
+    MECHANIC,
+    synonyms=("Reserve",),
+    keys=3,
+    counts=True,
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
+from rules.relationships.grant import GrantedDie
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven
 from rules.table.draft import Draft
@@ -62,4 +63,5 @@ def tick(draft: Draft, key: Sequence[int]) -> Ticked:
 def drop_old_rolls(draft: Draft) -> None:
     """Drop the rolls that can no longer matter, and their ticks. The journal keeps them."""
     draft.drop(*[roll for roll in draft.all(Roll) if is_history(draft, roll)])
+    draft.drop(*[each for each in draft.all(GrantedDie) if is_history(draft, each.as_roll(draft))])
     draft.drop(*[woven for woven in draft.all(Woven) if not draft.find(Roll, woven.session, woven.pc)])

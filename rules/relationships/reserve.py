@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
+from rules.relationships.grant import GrantedDie, granted_behind
 from rules.relationships.rolls import Die, Roll
 from rules.table.draft import Draft
 from rules.table.roster import join_by_playing
@@ -28,10 +29,28 @@ class Reserved(NamedTuple):
     term: Term
 
 
+def held_from(ledger: Ledger, roll: Roll) -> int:
+    """The session at whose end a roll's die wakes."""
+    granted = granted_behind(ledger, roll)
+    return granted.after if granted else roll.session
+
+
+def rolls_and_grants(ledger: Ledger) -> list[Roll]:
+    """Every roll, and one that stands for each granted die, oldest first."""
+    rolls = [*ledger.all(Roll), *(each.as_roll(ledger) for each in ledger.all(GrantedDie))]
+    return sorted(rolls, key=lambda roll: held_from(ledger, roll)) if ledger.count(GrantedDie) else rolls
+
+
+def held_as(ledger: Ledger, granted: GrantedDie) -> Reserved:
+    roll = granted.as_roll(ledger)
+    return Reserved(roll.boons[0], term_of(ledger, roll))
+
+
 def term_of(ledger: Ledger, roll: Roll) -> Term:
     """The one rule for how long a die lasts."""
-    last = first_attended_after(ledger, roll.session, roll.player)
-    return Term(has_ended(ledger, roll.session), last, expired=last is not None and has_ended(ledger, last))
+    session = held_from(ledger, roll)
+    last = first_attended_after(ledger, session, roll.player)
+    return Term(has_ended(ledger, session), last, expired=last is not None and has_ended(ledger, last))
 
 
 def _unspent(ledger: Ledger, rolls: Iterable[Roll]) -> list[Reserved]:
@@ -41,11 +60,11 @@ def _unspent(ledger: Ledger, rolls: Iterable[Roll]) -> list[Reserved]:
 
 
 def _unspent_of(ledger: Ledger, player: str | None) -> list[Reserved]:
-    return _unspent(ledger, (roll for roll in ledger.all(Roll) if roll.player == player))
+    return _unspent(ledger, (roll for roll in rolls_and_grants(ledger) if roll.player == player))
 
 
 def reserve(ledger: Ledger) -> list[Reserved]:
-    return [each for each in _unspent(ledger, ledger.all(Roll)) if not each.term.expired]
+    return [each for each in _unspent(ledger, rolls_and_grants(ledger)) if not each.term.expired]
 
 
 def reserve_of(ledger: Ledger, player: str | None) -> list[Reserved]:
@@ -65,27 +84,35 @@ def oldest(ledger: Ledger, player: str) -> Reserved:
 def spend(draft: Draft, held: Reserved) -> Roll:
     roll = held.die.roll
     if not held.term.awake:
-        raise Refusal(f"Your {held.die.face} is for next session. You can spend it once session {roll.session} ends.")
+        before = held_from(draft, roll)
+        raise Refusal(f"Your {held.die.face} is for next session. You can spend it once session {before} ends.")
     session = draft.settle_session()
     if session.running:
         join_by_playing(draft, roll.player, session)
-    return draft.put(replace(roll, spent=True, spent_in=session.number))
+    return _put_spent(draft, roll, session.number)
+
+
+def _put_spent(draft: Draft, roll: Roll, session: int | None) -> Roll:
+    """Mark a roll's die as spent in a session, or with None, as not spent."""
+    if granted := granted_behind(draft, roll):
+        return draft.put(replace(granted, spent_in=session)).as_roll(draft)
+    return draft.put(replace(roll, spent=session is not None, spent_in=session))
 
 
 def spent_during(ledger: Ledger, session: int) -> list[Roll]:
     """The rolls whose die was spent in a session. One that does not say when was spent in its last."""
-    spent = (roll for roll in ledger.all(Roll) if roll.spent)
+    spent = (roll for roll in rolls_and_grants(ledger) if roll.spent)
     return [roll for roll in spent if (roll.spent_in or term_of(ledger, roll).last_session) == session]
 
 
 def give_back(draft: Draft, session: int) -> list[Roll]:
     """Return the dice that were spent in a session that is being dropped."""
-    return [draft.put(replace(roll, spent=False, spent_in=None)) for roll in spent_during(draft, session)]
+    return [_put_spent(draft, roll, None) for roll in spent_during(draft, session)]
 
 
 def spent_die(ledger: Ledger, session: int, pc: int) -> Die:
     """The die that was withheld from a roll and has been spent."""
-    roll = ledger.find(Roll, session, pc)
+    roll = next((each for each in rolls_and_grants(ledger) if each.key == (session, pc)), None)
     if not roll or not roll.spent or roll.kept is None:
         raise Refusal("That die is too long ago, or its spending was undone.")
     return roll.boons[roll.kept]
@@ -93,7 +120,7 @@ def spent_die(ledger: Ledger, session: int, pc: int) -> Die:
 
 def is_history(ledger: Ledger, roll: Roll) -> bool:
     """Whether a roll can no longer matter. This never depends on a die being kept, which may be a secret."""
-    if roll.pending or len(ended_after(ledger, roll.session)) < SESSIONS_KEPT:
+    if roll.pending or len(ended_after(ledger, held_from(ledger, roll))) < SESSIONS_KEPT:
         return False
     term = term_of(ledger, roll)
     return term.expired and not (term.last_session and is_open(ledger, term.last_session))

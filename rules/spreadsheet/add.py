@@ -76,7 +76,7 @@ class _Adding:
         if rows and not is_on(self._draft, table.belongs_to):
             self.remarks.append(
                 f"{table.title}: that mechanic is turned off here. Its rows will be kept, out of sight until you "
-                "turn it on in `/campaign settings`."
+                "turn it on with `/campaign mechanics`."
             )
         earlier: dict[Hashable, Row] = {}
         for row in rows:

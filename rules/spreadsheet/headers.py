@@ -13,6 +13,7 @@ from rules.spreadsheet.tables import Column, Table, Values
 
 HEADER_WITHIN = 20  # Rows that are not blank.
 _NOTHING = {"", "-", "–", "—"}
+_NOT_NAMES = {"note", "comment", "remark", "total", "player"}  # Headings that GMs keep beside a grid.
 _FORMULA_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!", "#SPILL!", "#CALC!"}
 
 
@@ -188,12 +189,14 @@ def _read_grid(reading: Reading, sheet: str, lines: list[_Line], table: Table) -
     side = min(line.filled[0] for line in lines)
     if not (table.grid and (header := _grid_header(lines, side, table))):
         return False
+    extra = [column for column in header.filled if column > side and _singular(header.at(column)) in _NOT_NAMES]
+    reading.remarks += (f"I left out the column {quoted(header.at(column))} in {sheet}." for column in extra)
     for line in lines:
         if line.number <= header.number or line.cells == header.cells:
             continue
         left = Place(sheet, line.number, side, header.at(side))
         for column in line.filled:
-            if column == side or line.cells[column] in _NOTHING:
+            if column in (side, *extra) or line.cells[column] in _NOTHING:
                 continue
             top, here = Place(sheet, header.number, column, ""), Place(sheet, line.number, column, header.at(column))
             one = _value(reading, table.columns[0], line.at(side), left)

@@ -135,3 +135,23 @@ async def test_ten_thousand_rows_can_be_undone_and_moved_as_json(table):
     assert "Imported" in await imported(table.gm, content)
     assert (await table.ledger()).ties() == ties
     assert len(ties) == 9_940
+
+
+async def test_a_held_die_comes_in_once_and_can_be_spent(table):
+    file = csv("Character,Icon,Face", "Ana,Osk,6")
+    await added(table.gm, file)
+    assert "Nothing to add" in await table.gm.views("campaign import", file=file)
+    assert "Osk" in await table.ana.does("reserve spend")
+
+
+async def test_a_hidden_die_is_neither_written_nor_given_away_by_a_preview(table):
+    await table.gm.does("campaign settings", dice="hidden")
+    await table.ana.does("relationship add", npc="Osk", type="positive")
+    table.load_dice(6)
+    await table.ana("roll-relationships")
+    await table.ana.press(await table.ana.views("reserve withhold"), "Withhold 6")
+    await table.next_session()
+    assert "Osk" in await table.ana.views("reserve show")
+    sheets = dict(sheet[:2] for sheet in workbooks.read("ours.xlsx", await exported(table, format="spreadsheet")))
+    assert sheets["Held dice"] == [["Character", "NPC", "Face", "Count"]]
+    assert "Held dice: 1 new" in await table.gm.views("campaign import", file=csv("PC,NPC,Face", "Ana,Osk,6"))

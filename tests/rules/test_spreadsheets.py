@@ -19,6 +19,7 @@ from rules.core.names import fold, tidy
 from rules.core.refusal import Refusal
 from rules.favors.favors import Favor
 from rules.favors.standing import Standing
+from rules.relationships.grant import grant
 from rules.relationships.scores import Relationship, Type, is_new
 from rules.reliance.motivations import Motivation, MotivationKind, Severance
 from rules.reliance.points import Strain
@@ -28,6 +29,7 @@ from rules.table.campaign import Campaign, Pace, Player
 from rules.table.cast import Character, Kind, Npc, Status, figure, mention
 from rules.table.draft import Draft
 from rules.table.invariants import faults
+from rules.table.mechanics import choose
 from rules.table.npc_ties import NpcTie
 from rules.table.sessions import first_session
 from tests.rules.conftest import NOW
@@ -79,6 +81,12 @@ def test_a_workbooks_grid_has_lost_its_plus_signs():
         ("King", "negative relationship 1"),
         ("Queen", "positive relationship 2"),
     ]
+
+
+def test_a_grids_totals_and_notes_are_not_npcs():
+    result = add(draft := empty(), csv(",Queen,Total,Notes", "Ash,+2,2,ask Fran"))
+    assert [npc.name for npc in draft.all(Npc)] == ["Queen"]
+    assert len(result.remarks) == 2
 
 
 def test_numbers_beside_characters_are_not_taken_for_a_grid():
@@ -142,6 +150,14 @@ def test_every_bad_cell_is_named_at_once(draft):
         "Ties, row 3, column A (Character)",
         "Ties, row 4, column B (NPC)",
     ]
+
+
+def test_rows_for_a_mechanic_that_is_off_are_kept_and_only_then_written(draft):
+    choose(draft, off=["relationships"])
+    assert "Relationships" not in contents(draft)
+    assert "turned off" in add(draft, csv(HEADER, "Ana,Osk,positive,1")).remarks[0]
+    assert len(contents(draft)["Relationships"]) == 1
+    assert "Held dice" not in contents(draft)
 
 
 def test_a_gms_limits_hold(draft):
@@ -263,6 +279,8 @@ def campaigns(draw):
             severance = draw(st.none() | st.builds(Severance, st.booleans(), st.booleans()))
             draft.put(Motivation(pc.id, draft.new_id(), name, any_of(MotivationKind), 3, up_to(9, 3), 0, severance))
         draft.put(Strain(pc.id, up_to(40), draw(st.none() | st.integers(1, 20)), up_to(40), up_to(40)))
+        for npc in some(npcs):
+            grant(draft, pc, npc, up_to(6, 5))
         for _ in range(up_to(2)):
             draft.put(Favor(draft.new_id(), mention(pc), draw(TEXT)))
     return draft

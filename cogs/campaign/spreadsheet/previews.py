@@ -20,22 +20,23 @@ class Preview(NamedTuple):
     at: datetime
 
 
-_waiting: WeakKeyDictionary[discord.Client, dict[tuple[str, int], Preview]] = WeakKeyDictionary()
+_waiting: WeakKeyDictionary[discord.Client, dict[tuple[str, int | None, int], Preview]] = WeakKeyDictionary()
 
 
 def keep(ctx: Context, preview: Preview) -> int:
     """Keep a preview for this user. Returns the number that its button carries."""
     interaction = ctx.origin.interaction
     waiting = _waiting.setdefault(interaction.client, {})
-    waiting[ctx.user.id, interaction.id] = preview
+    waiting[ctx.user.id, preview.campaign, interaction.id] = preview
     if len(waiting) > MAX_WAITING:
         del waiting[next(iter(waiting))]
     return interaction.id
 
 
 def take(ctx: Context, number: int) -> Preview:
-    """One of this user's previews, which can be taken only once."""
-    preview = _waiting.get(ctx.origin.interaction.client, {}).pop((ctx.user.id, number), None)
+    """One of this user's previews in this channel's campaign. It can be taken only once."""
+    key = ctx.user.id, ctx.campaigns.at(ctx.origin.places), number
+    preview = _waiting.get(ctx.origin.interaction.client, {}).pop(key, None)
     if not preview or ctx.now - preview.at > LIFE:
         raise Refusal(
             "That preview has been used, or has lapsed: one lasts for an hour, or until I restart. This press did "

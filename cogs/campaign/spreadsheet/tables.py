@@ -3,13 +3,13 @@
 from rules.bonds.columns import BONDS, SHOCK_METERS
 from rules.chains.columns import CHAINS, CONTACTS
 from rules.favors.columns import FAVORS, STANDING
-from rules.relationships.columns import RELATIONSHIPS
+from rules.relationships.columns import HELD_DICE, RELATIONSHIPS
 from rules.reliance.columns import MOTIVATIONS, STRAIN
 from rules.spreadsheet.cast import CAST, CHARACTERS, NPC_TIES
 
 TABLES = (
     *(CHARACTERS, CAST, NPC_TIES),
-    *(RELATIONSHIPS,),
+    *(RELATIONSHIPS, HELD_DICE),
     *(STANDING, FAVORS),
     *(SHOCK_METERS, BONDS),
     *(CHAINS, CONTACTS),

@@ -1,0 +1,57 @@
+"""A die that a GM gives a character to hold, with no roll behind it."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from rules.core.fields import Mention, Moment, PcId, SessionNumber
+from rules.core.ledger import Ledger
+from rules.core.records import Limit, Record
+from rules.core.refusal import Refusal
+from rules.relationships import MECHANIC
+from rules.relationships.rolls import MEANINGS, Result, Roll
+from rules.relationships.scores import Relationship, Type
+from rules.table.cast import Character, Npc, mention
+from rules.table.draft import Draft
+from rules.table.sessions import ended, running
+
+MAX_GRANTED = 200
+LOWEST_FACE, HIGHEST_FACE = min(MEANINGS), max(MEANINGS)
+
+
+class GrantedDie(Record, frozen=True):
+    """It lasts as long as a die that was withheld in the session before, and is held by whoever plays the PC."""
+
+    belongs_to = MECHANIC
+    keyed_by = ("id",)
+    limit = Limit(MAX_GRANTED, "granted dice", remedy="Spent ones count for a few sessions.")
+    id: int
+    pc: PcId
+    npc: Mention
+    type: Type
+    face: Annotated[int, Meta(ge=LOWEST_FACE, le=HIGHEST_FACE)]
+    after: Annotated[int, Meta(ge=0)]  # The session before. 0 is before the first.
+    at: Moment
+    spent_in: SessionNumber | None = None
+
+    def as_roll(self, ledger: Ledger) -> Roll:
+        """A roll that it could have been kept from. That is never stored, and its session is minus this id."""
+        player, results = ledger.get(Character, self.pc).player, (Result(self.npc, self.type, (self.face,)),)
+        return Roll(
+            -self.id, self.pc, player, results, self.at, kept=0, spent=bool(self.spent_in), spent_in=self.spent_in
+        )
+
+
+def granted_behind(ledger: Ledger, roll: Roll) -> GrantedDie | None:
+    """The granted die that a roll stands for, or None if it is a real roll."""
+    return ledger.find(GrantedDie, -roll.session)
+
+
+def grant(draft: Draft, pc: Character, npc: Npc, face: int) -> GrantedDie:
+    """Give a PC a die that can be spent at once. It is no part of any session's roll, or of the GM's report."""
+    if npc.hidden:
+        raise Refusal(f"{npc.name} is hidden, and a granted die is public. Reveal them first with `/npc edit`.")
+    relationship, past = draft.find(Relationship, pc.id, npc.id), ended(draft)
+    after = past[-1].number if past else running(draft)[0].number - 1
+    type = relationship.type if relationship else Type.POSITIVE
+    return draft.put(GrantedDie(draft.new_id(), pc.id, mention(npc), type, face, after, draft.now))
