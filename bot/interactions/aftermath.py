@@ -12,8 +12,8 @@ from data.database import StorageError
 from data.live import Address
 
 
-async def answer(worker: OutboxWorker, ctx: Context, reply: Reply) -> None:
-    """Deliver an action's reply. If it is a committed result, what does not arrive is sent late."""
+async def answer(worker: OutboxWorker, ctx: Context, reply: Reply) -> bool:
+    """Deliver an action's reply, and say whether all of it arrived. The rest of a committed result is sent late."""
     interaction, missed = ctx.origin.interaction, reply.pages
     try:
         missed = await responding.deliver(interaction, reply)
@@ -22,6 +22,7 @@ async def answer(worker: OutboxWorker, ctx: Context, reply: Reply) -> None:
     finally:
         if ctx.events:
             _settle(worker, interaction, len(reply.pages) - len(missed), whole=not missed)
+    return not missed
 
 
 async def settle_slow_work(worker: OutboxWorker, ctx: Context, *, arrived: bool) -> None:

@@ -209,7 +209,7 @@ class Router:
             arrived = False
         else:
             await self._keep(ids)
-            arrived = not await responding.deliver(interaction, reply)
+            arrived = await aftermath.answer(self._outbox_worker, ctx, reply)
         await aftermath.settle_slow_work(self._outbox_worker, ctx, arrived=arrived)
 
     async def _keep(self, ids: ControlIds) -> None:
