@@ -22,6 +22,7 @@ CHECKED_AT_START = 256 * 2**20  # Bytes. To read more would delay the start, so 
 _SETTINGS = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;  -- On macOS, a plain sync stops at the drive's cache.
 PRAGMA foreign_keys = ON;
 PRAGMA busy_timeout = 1000;  -- If another program holds the file, the refusal must still come inside Discord's 3 s.
 PRAGMA secure_delete = ON;

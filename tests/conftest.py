@@ -1,10 +1,13 @@
 import logging
+import os
 import signal
 
 import pytest
 from hypothesis import settings
 
 from tests.support.playing import empty_table
+
+os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1"  # The tests' Discord is never behind a proxy.
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -1,4 +1,4 @@
-"""Registers the slash commands with Discord, but only when they have changed."""
+"""Registers the slash commands with Discord, but only when they have changed, here or there."""
 
 from hashlib import sha256
 from typing import Any
@@ -20,7 +20,7 @@ async def sync_commands(tree: app_commands.CommandTree[Any], database: Database)
     payload = json.encode([tree.client.application_id, described])
     digest = sha256(payload).hexdigest()
     known, ids = json.decode(await bot_state.read(database, "commands") or '["", {}]', type=tuple[str, dict[str, str]])
-    if known != digest:
+    if known != digest or ids != {command.name: str(command.id) for command in await tree.fetch_commands()}:
         ids = {command.name: str(command.id) for command in await tree.sync()}
         await bot_state.write(database, "commands", json.encode((digest, ids)).decode())
     commands = [command for command in tree.walk_commands() if isinstance(command, app_commands.Command)]

@@ -105,3 +105,12 @@ async def test_an_old_sqlite_is_a_fault_and_the_bot_will_not_run_on_it(machine):
     old = "import sqlite3; sqlite3.sqlite_version_info = (3, 34, 1); from bot.main import main; main()"
     assert "SQLite" in faults(await diagnosis(machine, command=[sys.executable, "-c", old]))
     assert "3.35" in (await machine.run(command=[sys.executable, "-c", old])).sentence
+
+
+async def test_a_restart_cures_commands_that_another_program_replaced(machine):
+    await machine.seated()
+    await machine.discord.stop()
+    del machine.discord.commands[1:]
+    assert faults(await diagnosis(machine)) == {"Commands"}
+    await machine.discord.start()
+    assert not faults(await diagnosis(machine))
