@@ -10,13 +10,12 @@ from rules.bonds.checks import D100, BondCheck, CheckResult
 from rules.bonds.declarations import StartedBond
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
-from rules.bonds.slots import MAX_VALUE, Bond, BondRequest
+from rules.bonds.slots import Bond, BondRequest
 from rules.core.fields import Mention, has_account
 from rules.table.campaign import Gm
 from rules.table.cast import Character, Npc
 from rules.table.mechanics import MechanicChoice, is_on
 
-BAR = 10
 THE_TABLE = (Character, Npc, Gm, MechanicChoice)  # What every live post about bonds reads, besides its own record.
 MARKS = {
     CheckResult.CRITICAL: " 🌟",
@@ -55,9 +54,8 @@ def every_gm(ctx: Context) -> list[str]:
 
 
 def gauge(before: int, after: int) -> str:
-    filled = -(-after * BAR // MAX_VALUE)  # Rounded up, so that only 0% looks empty.
     was = f"{before}% → " if before != after else ""
-    return f"{'▰' * filled}{'▱' * (BAR - filled)} {was}**{after}%**"
+    return f"Value: {was}**{after}%**"
 
 
 def quoted(words: str) -> list[str]:

@@ -3,7 +3,7 @@
 from bot.commands.context import Context
 from bot.messages.cards import Card, Colour
 from bot.messages.text import aside, bold, dice, signed
-from rules.chains.chain import MAX_HEAT, Chain, Tightness
+from rules.chains.chain import Chain, Tightness
 from rules.chains.contacts import Contact, Role
 from rules.chains.roll import ChainRoll, Outcome
 from rules.table.cast import Character
@@ -30,7 +30,6 @@ STATES = {
     ),
 }
 COLOURS = {Tightness.SLACK: Colour.GOOD, Tightness.TAUT: Colour.MIXED, Tightness.CHOKING: Colour.BAD}
-FLAMES = tuple("🔥" * heat for heat in range(MAX_HEAT + 1))
 OUTCOMES = {
     Outcome.STRONG_HIT: ("It goes as hoped.", Colour.GOOD),
     Outcome.WEAK_HIT: ("It works, with a cost or a catch.", Colour.MIXED),
@@ -45,13 +44,13 @@ def gauges(before: Chain, after: Chain) -> list[str]:
     was_hot = f"+{before.heat} → " if before.heat != after.heat else ""
     return [
         f"Tightness: {was_tight}**{after.tightness}**",
-        f"Heat: {was_hot}**+{after.heat}** {FLAMES[after.heat]}",
+        f"Heat: {was_hot}**+{after.heat}**",
         f"> {STATES[after.tightness][after.heat]}{aside(after.note)}",
     ]
 
 
 def chain_line(chain: Chain, *ends: str) -> str:
-    return f"{' & '.join(map(bold, ends))} · {chain.state} {FLAMES[chain.heat]}".rstrip() + aside(chain.note)
+    return f"{' & '.join(map(bold, ends))} · {chain.state}{aside(chain.note)}"
 
 
 def chains_of(ctx: Context, pc: Character) -> list[str]:

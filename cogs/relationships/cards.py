@@ -4,7 +4,7 @@ from bot.commands.context import Context
 from bot.messages.text import aside, bold, counted, dice, die
 from rules.relationships.reserve import Term
 from rules.relationships.rolls import MEANINGS, Die, Result, Roll
-from rules.relationships.scores import MAX_SCORE, Relationship, Type, unplaced
+from rules.relationships.scores import Relationship, Type, unplaced
 from rules.table.cast import Character
 from rules.table.sessions import has_ended, is_at, uses_sign_up
 
@@ -16,8 +16,7 @@ def relationship_line(ctx: Context, each: Relationship, before: Relationship | N
     was = before or each
     type_ = f"{was.type} → **{each.type}**" if was.type != each.type else each.type
     score = f"{was.score} → **{each.score}**" if was.score != each.score else each.score
-    pips = "●" * each.score + "○" * (MAX_SCORE - each.score)
-    return f"{MARKS[each.type]} {bold(ctx.name(each.npc))} · {type_} {score} {pips}{aside(each.note)}"
+    return f"{MARKS[each.type]} {bold(ctx.name(each.npc))} · {type_} {score}{aside(each.note)}"
 
 
 def unplaced_lines(ctx: Context, pc: int) -> list[str]:
@@ -52,5 +51,6 @@ def die_line(ctx: Context, boon: Die) -> str:
 
 
 def report_line(ctx: Context, boon: Die, *, woven: bool = False) -> str:
-    meaning = f"{'✅' if woven else SPARKS[boon.face]} {MEANINGS[boon.face].capitalize()}"
+    meaning = MEANINGS[boon.face].capitalize()
+    meaning = f"✅ {meaning}, ticked off" if woven else f"{SPARKS[boon.face]} {meaning}"
     return f"{bold(ctx.name(boon.roll.pc))}: {die_line(ctx, boon)}\n> {meaning}{aside(boon.result.note)}"

@@ -33,7 +33,7 @@ async def test_a_first_roll_is_four_steps_away_and_each_reply_offers_the_next(se
         score="2",
         note="He hanged my brother",
     )
-    assert "Duke · negative 2 ●●○ · He hanged my brother" in related
+    assert "Duke · negative 2 · He hanged my brother" in related
     assert "Ana's relationships · session 1" in await ana.press(related, "Roll")
     assert "You are the GM" in gm.inbox
 

@@ -149,7 +149,7 @@ async def test_the_gm_ticks_off_dice_from_the_dm(table):
     checklist = await table.gm.press(reports(table.gm)[0], "Tick off")
     ticked = await table.gm.press(checklist, "Tick 6")
     assert ticked.private
-    assert "✅ Aid · my old" in await table.gm("session report")
+    assert "✅ Aid, ticked off · my old" in await table.gm("session report")
 
 
 async def test_a_report_button_acts_on_its_own_campaign(table):

@@ -7,7 +7,7 @@ async def test_a_sheet_gathers_the_mechanics_that_hold_something(table):
     await table.ana.does("chain forge", target="Bo", tightness="taut", heat=2)
     reply = await table.ana("sheet")
     assert reply.private
-    assert "Frédéric · complicated 3 ●●● · My *old* tutor" in reply
+    assert "Frédéric · complicated 3 · My *old* tutor" in reply
     assert "Bo · taut +2" in reply
     assert "Ana's odds" in await table.ana.press(reply, "Odds")
     assert "Around Ana" in await table.ana.press(reply, "Map")
