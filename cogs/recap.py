@@ -45,9 +45,9 @@ async def recap(ctx: Context, session: Which = None) -> Card:
     return Card(title, lines or [NOTHING], footer=footer, shareable=bool(lines))
 
 
-def previously_on(beginning: int) -> list[Button]:
-    """The button for a session's opening post. The first session has none."""
-    return [recap.button("Previously on…", session=beginning - 1)] if beginning > 1 else []
+def previously_on(last: int | None) -> list[Button]:
+    """The button for a session's opening post, if a session came before it."""
+    return [recap.button("Previously on…", session=last)] if last else []
 
 
 async def _latest(ctx: Context) -> int:

@@ -11,6 +11,7 @@ from cogs.common.mechanics import has_closing_rolls
 from cogs.common.reach import no_bot_warning
 from cogs.recap import previously_on
 from rules.table.roster import roster
+from rules.table.session_moves import last_before
 from rules.table.sessions import Session, present
 
 # The modules of these actions import this one.
@@ -31,7 +32,14 @@ def opening_post(ctx: Context, number: int) -> Card:
         if session.until
         else "It has no set length, so use `/session end` when the story pauses."
     ]
-    controls = previously_on(number)
+    controls: list[Control] = []
+    for mechanic in mechanics(ctx):
+        with ctx.draft.looking_at(number):
+            part = mechanic.opening(ctx)
+        lines += (f"{mechanic.emoji} {line}" for line in part.lines)
+        controls += part.controls
+    last = last_before(ctx.draft, session)
+    controls += previously_on(last.number if last else None)
     if session.sign_up:
         lines.append(roster_line(ctx, number))
         controls += [
