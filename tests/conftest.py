@@ -7,7 +7,8 @@ from hypothesis import settings
 
 from tests.support.playing import empty_table
 
-os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1"  # The tests' Discord is never behind a proxy.
+for name in ("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"):  # The tests' Discord is on this machine.
+    os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -93,8 +93,7 @@ async def defer(interaction: discord.Interaction, *, private: bool) -> bool:
 
 
 def takes_the_place_of(pressed: discord.Message, reply: Reply) -> bool:
-    answers_in_private = reply.retires and reply.private and not reply.leaves
-    return pressed.flags.ephemeral == reply.private and (reply.replaces or answers_in_private)
+    return pressed.flags.ephemeral == reply.private and reply.replaces
 
 
 def _tidying(interaction: discord.Interaction, reply: Reply) -> Json | None:

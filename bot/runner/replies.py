@@ -11,7 +11,7 @@ from msgspec import Raw, json
 from bot.commands.action import Action
 from bot.commands.context import Context
 from bot.commands.lookup import KnownOrNew
-from bot.messages.cards import Answer, Button, Card, File, Form, Later
+from bot.messages.cards import Answer, Beside, Button, Card, File, Form, Later, Menu
 from bot.messages.control_ids import ControlIds
 from bot.messages.live_pages import joined, subject_of
 from bot.messages.modals import modal
@@ -92,7 +92,15 @@ def _result(ctx: Context, action: Action, card: Card, ids: ControlIds, command_i
     if not (private or ctx.origin.guild):  # It is a DM like any other.
         card = replace(card, plain=True)
     replaces = card.replaces or bool(ctx.call.amends)  # A corrected slip leaves no post behind.
+    # A private answer takes its question's place, unless it asks in its turn: a message takes only one answer.
+    replaces |= ctx.call.once and private and not card.leaves and not _asks(card)
     return Reply(pages(card, ids, command_ids), private, replaces, ctx.call.once, card.file, live=subject_of(card, ids))
+
+
+def _asks(card: Card) -> bool:
+    beside = [line.button for line in card.lines if isinstance(line, Beside)]
+    below = [button for each in card.controls for button in (each.buttons if isinstance(each, Menu) else [each])]
+    return any(button.call.once for button in beside + below)
 
 
 def _annotated(ctx: Context, action: Action, card: Card) -> Card:

@@ -71,3 +71,12 @@ async def test_a_secret_roll_in_a_dm_is_kept_for_an_hour(table):
     await table.restart()
     await table.wait(HOUR)
     assert await table.database.read("SELECT count(*) FROM long_call") == [(0,)]
+
+
+async def test_a_private_answer_that_asks_in_its_turn_can_be_answered(table):
+    await table.gm("campaign settings", dice="hidden")
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.ana.does("character create", name="Anaïs")
+    question = await table.ana.refused("roll-relationships", character="an", rolled="6")
+    dice = await table.ana.press(question, "Ana")
+    assert "Withheld" in await table.ana.press(dice, "Withhold")

@@ -7,14 +7,14 @@ import discord
 
 from bot.host.doctor.report import Report
 from bot.host.errors import HostError
-from bot.messages.cards import Beside, Button, Call, Card, File
+from bot.messages.cards import Beside, Card, File, Reference
 from bot.messages.control_ids import ControlIds
 from bot.messages.pages import Page, pages
 from bot.messages.wire import cause_of, editing, sending
 
 _PIXEL = b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==")
 _WORDS = "The host is testing the bot. This will be deleted."
-_BUTTONS = [Button("Test", Call("doctor", {"number": number})) for number in range(2)]
+_BUTTONS = [Reference("doctor", "number").button("Test", number=number) for number in range(2)]
 _CARDS = {
     "Layout card": Card("Test", [Beside(_WORDS, _BUTTONS[0])], _BUTTONS[1:]),
     "Plain card": Card("Test", [_WORDS], _BUTTONS, plain=True),
