@@ -6,7 +6,7 @@ from bot.cog import Mechanic, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Card, Control
 from bot.messages.text import counted, names, percent
-from cogs.relationships import relationship, report, reserve, roll_relationships, withhold
+from cogs.relationships import grant, relationship, report, reserve, roll_relationships, withhold
 from cogs.relationships.cards import report_line
 from cogs.relationships.guards import GUARDS
 from cogs.relationships.report import checklist, send_reports
@@ -25,7 +25,7 @@ class Relationships(Mechanic):
     key = MECHANIC
     title = "Relationship dice"
     emoji = "🎲"
-    modules = (withhold, report, reserve, roll_relationships, relationship)
+    modules = (withhold, report, reserve, grant, roll_relationships, relationship)
     guards = GUARDS
     watches = (Roll,)
     primer = (

@@ -1,11 +1,12 @@
-"""Who may add a spreadsheet, and fetch one."""
+"""Who may add a spreadsheet, fetch one, and grant a held die."""
 
-from tests.guards.scenes import GM, RELATED, button, gm, reads
+from tests.guards.scenes import GM, RELATED, button, does, gm, reads
 from tests.loopback import Upload
 
 FILE = Upload("ties.csv", b"Character,NPC,Type,Score\nAna,The Heron Queen,positive,2\n")
 
 SCENES = [
+    does(GM, "reserve grant", RELATED, npc="Osk", face=6, character="Ana"),
     reads(GM, "campaign export", RELATED, format="spreadsheet"),
     button(GM, "campaign.add", (gm("campaign import", file=FILE),), "Add$"),
 ]
