@@ -9,6 +9,7 @@ from rules.core.names import part_matches
 from rules.core.refusal import Refusal
 from rules.favors import MECHANIC as FAVORS
 from rules.relationships import MECHANIC as RELATIONSHIPS
+from rules.relationships.house_rules import RollAt, dice_rules
 from rules.table.cast import Character
 from rules.table.mechanics import is_on
 
@@ -31,7 +32,7 @@ def first_steps(ctx: Context, pc: Character) -> list[Control]:
 
 
 def has_closing_rolls(ctx: Context) -> bool:
-    return is_on(ctx.draft, RELATIONSHIPS)
+    return is_on(ctx.draft, RELATIONSHIPS) and dice_rules(ctx.draft).roll_at is RollAt.END
 
 
 def settings_out_of_play(ctx: Context) -> dict[str, Mechanic]:

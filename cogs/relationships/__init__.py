@@ -12,6 +12,7 @@ from cogs.relationships.guards import GUARDS
 from cogs.relationships.report import checklist, send_reports
 from cogs.relationships.reserve import dice_at_stake, give_back, held_line, lasting_lines, remind_holders, visible
 from cogs.relationships.roll_relationships import call_stragglers, roll_mine
+from cogs.relationships.settings import PRESETS, SETTINGS
 from rules.relationships import MECHANIC, rolls
 from rules.relationships import reserve as reserves
 from rules.relationships.report import drop_old_rolls, is_for_prep, latest_session, unused
@@ -28,6 +29,8 @@ class Relationships(Mechanic):
     modules = (withhold, report, reserve, grant, roll_relationships, relationship)
     guards = GUARDS
     watches = (Roll,)
+    settings = SETTINGS
+    presets = PRESETS
     primer = (
         "Spend 3 points on up to three NPCs with `/relationship add`: one positive, one negative, one complicated.",
         "At a session's end, `/roll-relationships` rolls a d6 a point. A 6 is aid, and a 5 is aid with a complication.",
