@@ -78,7 +78,7 @@ def live(
     **Nudge**. A card's `pings` count only when the message is first sent.
 
     name: is stored, so it does not change.
-    watches: every type of record that the card reads, those that hold names included.
+    watches: every type of record that the card reads, those that hold names included. `Record` means all.
     least_gap: the least time between two edits.
     remind_after: once it has waited this long for the same people, they are pinged, once.
     single: a new message with the same key takes the older one's place.

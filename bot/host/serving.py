@@ -19,7 +19,7 @@ from bot.interactions.attachments import stream
 from bot.interactions.first_response import BareResponder
 from bot.interactions.keep_warm import KeepWarm
 from bot.interactions.pool import Pool
-from bot.messages.wire import PERMISSIONS
+from bot.messages.wire import INVITE_PERMISSIONS
 from data.database import Database, open_database
 
 LOGIN_SECONDS = 60
@@ -75,5 +75,6 @@ async def _greet(bot: Bondkeeper) -> None:
     await bot.wait_for("connect")
     assert bot.application_id
     log.info("Connected as %s, with campaigns kept in %s.", bot.user, bot.database.path)
-    print(f"Invite the bot to a server: {discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)}")
+    invite = discord.utils.oauth_url(bot.application_id, permissions=INVITE_PERMISSIONS)
+    print(f"Invite the bot to a server: {invite}")
     print("Then type /campaign create in the channel where you play. Ctrl-C stops the bot.")

@@ -12,6 +12,7 @@ from bot.messages.pages import Json, Page
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
+INVITE_PERMISSIONS = PERMISSIONS | discord.Permissions(pin_messages=True)  # Without it, people pin the board by hand.
 NetworkError = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 

@@ -16,7 +16,7 @@ from bot.commands.registry import Registry
 from bot.messages.control_ids import ControlIds
 from bot.messages.live_pages import subject_of
 from bot.messages.pages import pages
-from bot.messages.wire import PERMISSIONS
+from bot.messages.wire import INVITE_PERMISSIONS
 from bot.runner.replies import Reply, owed
 from data.campaigns import Campaigns, OpenCampaign
 from data.commits import commit_of
@@ -77,7 +77,7 @@ class Runner:
         """The live messages that an action may have changed. Only an undo reaches those that are settled."""
         if not (ctx.following.kinds or ctx.undoes):
             return None
-        changed = {kind for kind, _ in ctx.draft.changes}
+        changed = {each for kind, _ in ctx.draft.changes for each in (kind, Record)}
         kinds = [
             name
             for name, kind in self.registry.live.items()
@@ -91,7 +91,7 @@ class Runner:
     def invite_link(self, guild: str) -> str:
         assert self._client.application_id
         return discord.utils.oauth_url(
-            self._client.application_id, permissions=PERMISSIONS, guild=discord.Object(guild)
+            self._client.application_id, permissions=INVITE_PERMISSIONS, guild=discord.Object(guild)
         )
 
     def is_founding(self, action: str) -> bool:

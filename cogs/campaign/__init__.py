@@ -4,12 +4,26 @@ import discord
 from discord.ext import commands
 
 from bot.cog import Cog
-from cogs.campaign import archive, create, delete, export, gms, import_, info, link, list, mechanics, restore, settings
+from cogs.campaign import (
+    archive,
+    board,
+    create,
+    delete,
+    export,
+    gms,
+    import_,
+    info,
+    link,
+    list,
+    mechanics,
+    restore,
+    settings,
+)
 from cogs.campaign.welcome import greet
 
 
 class CampaignCog(Cog, name="Campaign"):
-    modules = (create, info, settings, mechanics, link, gms, archive, delete, export, import_, list, restore)
+    modules = (create, board, info, settings, mechanics, link, gms, archive, delete, export, import_, list, restore)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from bot.commands.access import Access
 from bot.commands.context import Context
-from bot.commands.options import NewName, Pick
+from bot.commands.options import NewName, Number, Pick
 from bot.messages.cards import Card, Colour
 from cogs import character as characters
+from cogs.campaign.board import board
 from cogs.campaign.channels import free_channel, permission_gaps
 from cogs.campaign.group import campaign
 from cogs.campaign.mechanics import picker
@@ -14,16 +15,19 @@ from cogs.session.start import start as start_session
 from rules.table import setup
 from rules.table.campaign import Pace
 
+LATEST_START = 10_000
+
 
 @campaign.command(Access.FOUNDER, form="New campaign")
 async def create(
     ctx: Context,
     name: Annotated[str, NewName("The campaign's name")],
     pace: Annotated[Pace, Pick("Live sessions, or play by post (two days to withhold a die)")] = Pace.LIVE,
+    session: Annotated[int, Number("The next session's number, if you have played already", 1, LATEST_START)] = 1,
 ) -> Card:
     """Start a campaign in this channel, with you as its GM."""
     link, home = await free_channel(ctx)
-    setup.create(ctx.draft, name, pace, guild=str(ctx.origin.guild), home=home, link=link, gm=ctx.user)
+    setup.create(ctx.draft, name, pace, guild=str(ctx.origin.guild), home=home, link=link, gm=ctx.user, session=session)
     told = ctx.tell("$gm began the campaign.", gm=ctx.user)
     welcome = [
         f"You are the GM in <#{home}>. Your private reports and prep will come here.",
@@ -36,6 +40,11 @@ async def create(
     )
     if ctx.server:
         ctx.dm(ctx.user.id, Card(name, welcome), if_closed=closed)
-    lines = [told, "**Players:** make a character to join.", *permission_gaps(ctx)]
-    buttons = [characters.create.button("Create my character").primary(), start_session.button("GM: start a session")]
+    numbering = [f"The next session is number {session}."] if session > 1 else []
+    lines = [told, *numbering, "**Players:** make a character to join.", *permission_gaps(ctx)]
+    buttons = [
+        characters.create.button("Create my character").primary(),
+        start_session.button("GM: start a session"),
+        board.button("GM: pin the board"),
+    ]
     return Card(name, lines, [*buttons, *picker(ctx)], Colour.GOOD)

@@ -15,12 +15,14 @@ class SeatsFull(Refusal):
     """A campaign has all the GMs that it may, so one must step down for another."""
 
 
-def create(draft: Draft, name: str, pace: Pace, *, guild: str, home: str, link: Link, gm: Person) -> None:
+def create(
+    draft: Draft, name: str, pace: Pace, *, guild: str, home: str, link: Link, gm: Person, session: int = 1
+) -> None:
     draft.put(Campaign(name, guild, home, pace, WITHHOLD_MINUTES[pace]))
     draft.put(link)
     draft.put(Gm(gm.id, gm.name))
     draft.put(Founder(gm.id))
-    draft.put(first_session(draft.now))
+    draft.put(first_session(draft.now, session))
 
 
 def change_settings(

@@ -17,7 +17,7 @@ from bot.host.doctor.sample_cards import try_cards
 from bot.host.errors import HostError
 from bot.host.settings import Settings
 from bot.interactions.pool import Pool
-from bot.messages.wire import PERMISSIONS
+from bot.messages.wire import INVITE_PERMISSIONS, PERMISSIONS
 from data.database import open_database
 from data.places import Place
 
@@ -57,7 +57,7 @@ async def check_discord(
         with asking("Servers"):
             servers = [server async for server in client.fetch_guilds(limit=None)]
             if not servers:
-                invite = discord.utils.oauth_url(client.application.id, permissions=PERMISSIONS)
+                invite = discord.utils.oauth_url(client.application.id, permissions=INVITE_PERMISSIONS)
                 raise HostError(f"The bot is in none, so invite it: {invite}")
         for server in servers:
             with asking(subject := f"Server {server.name}"):

@@ -1,0 +1,121 @@
+"""/campaign board: one pinned message that sums up the campaign, and keeps itself up to date."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from bot.cog import mechanics
+from bot.commands.access import Access
+from bot.commands.context import Context
+from bot.commands.live import live
+from bot.messages.cards import Button, Card, Reference
+from bot.messages.text import bold, escape, moment, names, shorten
+from cogs.campaign.group import campaign
+from cogs.common.ties import GAP, sections, strongest_first
+from cogs.map.command import map_
+from cogs.session.cards import naming
+from cogs.session.end import end_now
+from cogs.session.start import start
+from rules.core.records import Record, Tie
+from rules.table.cast import figure, is_hidden, party
+from rules.table.mechanics import ties_in_play
+from rules.table.sessions import Session, newest, next_number, running, uses_sign_up
+
+SHEET = Reference("sheet")
+
+LEAST_GAP = timedelta(seconds=15)
+TIES_EACH = 5
+STANDINGS_SHOWN = 8
+SESSIONS_SHOWN = 5
+LEFT_OUT_NAMED = 10
+NAME_LENGTH = 24
+# In characters. The rest of a message's 4,000 is for the title, the headings and the line that says who is left out.
+ROOM = 2800
+ROOM_FOR_WAITING = 900
+
+
+@campaign.command(Access.GM)
+def board(ctx: Context) -> Card:
+    """Pin a summary of the campaign that keeps itself up to date, or move it here."""
+    ctx.record("$gm posted the board.", gm=ctx.user, routine=True)
+    return board_post.card(ctx)
+
+
+@live("board", watches=(Record,), least_gap=LEAST_GAP, single=True, pinned=True, lasting=True)
+def board_post(ctx: Context) -> Card:
+    playing = [session for session in running(ctx.draft) if session.started][-SESSIONS_SHOWN:]
+    ties = _ties_by_holder(ctx)
+    now = [*_session_lines(ctx, playing), *_waiting_lines(ctx)]
+    standings = [_summary(ctx, ties[None], None, STANDINGS_SHOWN)] if ties[None] else []
+    characters = _character_lines(ctx, ties, ROOM - sum(map(len, [*now, *standings])))
+    lines = [*now, GAP, *sections([("👥 **Characters**", characters), ("🤝 **The party's standing**", standings)])]
+    buttons = [SHEET.button("My sheet").primary(), map_.button("Map"), *_session_buttons(ctx, playing)]
+    return Card(ctx.campaign.name, lines, buttons, footer="This board keeps itself up to date")
+
+
+def _session_lines(ctx: Context, playing: Sequence[Session]) -> list[str]:
+    return [
+        f"**Session {each.number}** is running" + (f" until {moment(each.until, 't')}." if each.until else ".")
+        for each in playing
+    ] or [f"**Session {next_number(ctx.draft)}** has not begun."]
+
+
+def _session_buttons(ctx: Context, playing: Sequence[Session]) -> list[Button]:
+    buttons = [end_now.button(f"GM: end session {each.number}", **naming(each)) for each in playing]
+    if not playing or uses_sign_up(ctx.draft):
+        buttons.append(start.button(f"GM: start session {next_number(ctx.draft)}"))
+    return buttons
+
+
+def _waiting_lines(ctx: Context) -> list[str]:
+    """The Favors held and what is outstanding, as the closing prompt tells them to the whole table."""
+    with ctx.draft.looking_at(newest(ctx.draft).number):
+        lines = [f"{mechanic.emoji} {line}" for mechanic in mechanics(ctx) for line in mechanic.prompt(ctx).lines]
+    shown = _fitting(lines, ROOM_FOR_WAITING)
+    return shown if len(shown) == len(lines) else [*shown, "More is waiting than fits here. See your sheet."]
+
+
+def _ties_by_holder(ctx: Context) -> dict[int | None, list[Tie]]:
+    """Each one's ties, strongest first. None is the party."""
+    found: dict[int | None, list[Tie]] = defaultdict(list)
+    for tie in strongest_first(ties_in_play(ctx.draft)):
+        if not is_hidden(figure(ctx.draft, tie.target)):
+            found[tie.source].append(tie)
+            if tie.mutual:
+                found[tie.target].append(tie)
+    return found
+
+
+def _character_lines(ctx: Context, ties: dict[int | None, list[Tie]], room: int) -> list[str]:
+    """Everyone, with as many ties each as there is room for. If one each is too many, the last are left out."""
+    everyone = party(ctx.draft)
+    for most in range(TIES_EACH, 0, -1):
+        lines = (f"{bold(_short(pc.name))}: {_summary(ctx, ties[pc.id], pc.id, most)}" for pc in everyone)
+        if len(shown := _fitting(lines, room)) == len(everyone):
+            return shown or ["Nobody yet. Press **My sheet** to make a character."]
+    left_out = names((_short(pc.name) for pc in everyone[len(shown) :]), LEFT_OUT_NAMED)
+    return [*shown, f"No room here for {left_out}. `/character list` has everyone."]
+
+
+def _summary(ctx: Context, ties: Sequence[Tie], holder: int | None, most: int) -> str:
+    def other_end(tie: Tie) -> int:
+        return tie.source if tie.source and tie.target == holder else tie.target
+
+    parts = [escape(f"{_short(ctx.name(other_end(tie)))} ({tie.label})") for tie in ties[:most]]
+    if len(ties) > most:
+        parts.append(f"and {len(ties) - most} more")
+    return ", ".join(parts) or "no ties yet"
+
+
+def _fitting(lines: Iterable[str], room: int) -> list[str]:
+    """As many of the first lines as fit in this many characters."""
+    shown = []
+    for line in lines:
+        if (room := room - len(line) - 1) < 0:
+            break
+        shown.append(line)
+    return shown
+
+
+def _short(name: str) -> str:
+    return shorten(name, NAME_LENGTH)

@@ -1,0 +1,129 @@
+import discord
+import pytest
+
+from tests.support.answers import is_refusal
+from tests.support.table import DAY, Seen
+
+GAP = 15
+
+
+async def pinned(table):
+    await table.wait(GAP)
+    return Seen(message for message in table.channel.history() if message.pinned)
+
+
+async def test_a_new_campaign_offers_the_board(server):
+    await server.gm.press(await server.gm.does("campaign create", name="Harbour Lights"), "GM: pin the board")
+    board = await pinned(server)
+    assert "Nobody yet" in board
+    assert board.labels == ["My sheet", "Map", "GM: start session 1"]
+    assert "Create my character" in (await server.ana.press(board, "My sheet")).labels
+
+
+async def test_the_board_sums_up_every_mechanic(table):
+    await table.gm.does("campaign board")
+    await table.ana.does("relationship add", npc="*Duke*", type="negative", score=2)
+    await table.ana.does("chain forge", target="Bo", tightness="taut", heat=1)
+    await table.gm.does("standing set", npc="The Guild", level=2)
+    await table.bo.does("carouse", description="Cards", skill="Charm", rolled="4")
+    board = await pinned(table)
+    assert "Ana: *Duke* (negative relationship 2), Bo (taut +1 chain)" in board
+    assert "Bo: Ana (taut +1 chain)\nCyrus: no ties yet" in board
+    assert "The party's standing\nThe Guild" in board
+    assert "The party holds 1 Favor." in board
+    assert "Still to roll: Ana." in board
+    await table.gm.does("campaign mechanics", turn_off="Chains")
+    assert "chain" not in await pinned(table)
+
+
+async def test_the_board_follows_an_undo_after_months_and_a_restart(table):
+    await table.gm.does("campaign board")
+    await table.wait(120 * DAY)
+    await table.restart()
+    await table.ana.does("contact add", npc="Osk")
+    assert "Osk" in await pinned(table)
+    await table.ana.does("undo")
+    assert "Osk" not in await pinned(table)
+
+
+async def test_the_board_is_edited_at_most_every_fifteen_seconds(table):
+    await table.gm.does("campaign board")
+    await table.wait(GAP)
+    await table.ana.does("contact add", npc="Osk")
+    await table.wait(2)
+    await table.ana.does("contact add", npc="Wren")
+    await table.wait(10)
+    board = Seen(message for message in table.channel.history() if message.pinned)
+    assert "Osk" in board
+    assert "Wren" not in board
+    assert "Wren" in await pinned(table)
+
+
+async def test_the_board_holds_no_secret(table):
+    await table.gm.does("campaign settings", dice="hidden")
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.gm("npc add", name="The Mole", hidden=True)
+    await table.gm("standing set", npc="The Mole", level=-3)
+    rolled = await table.ana("roll-relationships", rolled="6")
+    await table.gm.does("campaign board")
+    before = await pinned(table)
+    assert "Mole" not in before
+    assert "standing" not in before
+    await table.ana.press(rolled, "Withhold")
+    after = await pinned(table)
+    assert (after.text, after.messages[0].edited_at) == (before.text, before.messages[0].edited_at)
+
+
+async def test_a_second_board_takes_the_place_of_the_first(table):
+    await table.gm.does("campaign board")
+    await table.wait(GAP)
+    second = await table.gm.does("campaign board")
+    assert [message.id for message in (await pinned(table)).messages] == [second.messages[0].id]
+    assert table.posts.labels.count("My sheet") == 1
+
+
+async def test_a_crowd_is_one_message_that_says_whom_it_leaves_out(table):
+    for number in range(45):
+        player = table.join(f"player{number}")
+        await player.does("character create", name=f"{number:02}{'_' * 60}")
+        await player.does("contact add", npc=f"N{number:02}{'*' * 60}")
+    board = await table.gm.does("campaign board")
+    assert len(board) == 1
+    shown = board.text.count("contact)")
+    assert f"No room here for {shown:02}_" in board
+    assert f"and {45 - shown - 10} more" in board
+
+
+async def test_only_a_gm_moves_the_session_on_from_the_board(table):
+    board = await table.gm.does("campaign board")
+    assert is_refusal(await table.ana.press(board, "GM: start"))
+    assert "Session 1 begins" in await table.gm.press(board, "GM: start")
+    assert "Session 1 is running" in await pinned(table)
+
+
+@pytest.mark.parametrize("may_pin", [True, False])
+async def test_pinning_is_asked_for_only_by_the_board(server, may_pin):
+    if not may_pin:
+        server.env.inject_error("PUT", "/channels/*/pins/*", status=403, code=50013, times=None)
+    assert "Pin Messages" not in await server.gm.does("campaign create", name="Harbour Lights")
+    await server.gm.does("campaign board")
+    assert bool(await pinned(server)) == may_pin
+    assert ("Pin Messages" in server.posts) != may_pin
+
+
+async def test_the_invite_link_asks_to_pin(server):
+    link = server.env.bot.runner.invite_link("1")
+    assert discord.Permissions(int(link.split("permissions=")[1].split("&")[0])).pin_messages
+
+
+async def test_a_campaign_can_begin_at_a_later_session(server):
+    assert "number 14" in await server.gm.does("campaign create", name="Harbour Lights", session=14)
+    await server.ana.does("character create", name="Ana")
+    await server.ana.does("relationship add", npc="Duke", type="positive")
+    assert "Session 14 begins" in await server.gm.does("session start")
+    await server.ana.does("roll-relationships", rolled="2")
+    await server.gm.does("session end")
+    assert "Session 15 begins" in await server.gm.does("session start")
+    for view in ("session prep", "session report", "recap", "history"):
+        await server.gm.views(view)
+    await server.check_health()
