@@ -34,6 +34,7 @@ class Cog(commands.Cog):
 
     modules: ClassVar[Sequence[ModuleType]] = ()
     guards: ClassVar[Mapping[Action, Guard]] = {}
+    member_commands: ClassVar[Sequence[tuple[str, Action]]] = ()  # By label: what a long press on a member offers.
     watches: ClassVar[Sequence[type[Record]]] = ()
     settings: ClassVar[Sequence[Setting]] = ()  # Its options in /campaign settings. `Setting` has an example.
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}  # By name: a value for some of those settings.
@@ -56,6 +57,8 @@ class Cog(commands.Cog):
             registry.checks[action.name] = self.check_action
         for action in self.slash_commands():
             slash.add_command(self.bot.tree, action, self.bot.router)
+        for label, action in self.member_commands:
+            slash.add_member_command(self.bot.tree, label, action, self.bot.router)
         for timer in self._declared(Timer):
             registry.timers.update(dict.fromkeys(timer.kinds, partial(self.run_timer, timer.handler)))
         registry.live.update({kind.name: kind for kind in self._declared(LiveKind)})
@@ -68,6 +71,8 @@ class Cog(commands.Cog):
             registry.remove(action)
         for action in self.slash_commands():
             slash.remove_command(self.bot.tree, action)
+        for label, _ in self.member_commands:
+            slash.remove_member_command(self.bot.tree, label)
         for kind in (kind for timer in self._declared(Timer) for kind in timer.kinds):
             del registry.timers[kind]
         if self.watches:
@@ -113,6 +118,24 @@ class Prompt(NamedTuple):
     changes: Sequence[Button] = ()  # What may have happened in play. Every mechanic's share one menu.
 
 
+class TieMoves(NamedTuple):
+    """What a PC can do with one of their ties."""
+
+    id: int  # Of its other end, or anything else that tells it from the PC's other ties in this mechanic.
+    name: str  # Plain text.
+    kind: str  # Such as "chain".
+    line: str  # Its line on the sheet.
+    buttons: Sequence[Button]
+
+
+class Moves(NamedTuple):
+    """A mechanic's controls on a PC's sheet. Outside `ties`, a label must make sense among other mechanics'."""
+
+    ties: Sequence[TieMoves] = ()
+    general: Sequence[Button] = ()  # The moves that belong to no one tie, with the likeliest first.
+    new_ties: Sequence[Button] = ()
+
+
 class Mechanic(Cog):
     """A cog for one of the game's mechanics, with the hooks through which it joins /sheet, /session and /help.
 
@@ -153,6 +176,10 @@ class Mechanic(Cog):
         """What a PC has. Anyone at the table may be reading."""
         return ()
 
+    def moves(self, ctx: Context, pc: Character) -> Moves:
+        """A PC's everyday moves, for their player or a GM."""
+        return Moves()
+
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         """The exact chances of a PC's rolls."""
         return ()
@@ -165,7 +192,10 @@ class Mechanic(Cog):
         return ()
 
     def opening(self, ctx: Context) -> Prompt:
-        """Its part of the post that opens a session: a few lines and at most two controls."""
+        """Its part of the post that opens a session: a few lines and at most two controls.
+
+        The board shows the lines too.
+        """
         return Prompt()
 
     def prompt(self, ctx: Context) -> Prompt:

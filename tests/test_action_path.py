@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from discord import app_commands
+from discord import AppCommandType, app_commands
 
 from bot.messages.text import COMMAND
 from cogs.chains import chain
@@ -85,7 +85,7 @@ def nodes(payload):
 
 async def test_every_command_is_within_discords_limits(server):
     tree = server.env.bot.tree
-    payloads = [command.to_dict(tree) for command in tree.get_commands()]
+    payloads = [command.to_dict(tree) for command in tree.get_commands(type=AppCommandType.chat_input)]
     assert 0 < len(payloads) <= 100
     for payload in payloads:
         size = sum(len(str(node.get(key, ""))) for node in nodes(payload) for key in ("name", "description", "value"))

@@ -1,4 +1,4 @@
-"""Actions as slash commands.
+"""Actions as slash commands, and on a member's menu.
 
 They are ordinary commands in discord.py's tree, which describes, translates and syncs them. An action reads its own
 options, under the campaign's lock, so the tree hands it the interaction without converting them first.
@@ -70,6 +70,21 @@ def remove_command(tree: Tree, action: Action) -> None:
         if group.commands:
             return
     tree.remove_command(top)
+
+
+def add_member_command(tree: Tree, label: str, action: Action, router: Router) -> None:
+    """Offer an action on the menu that a long press on a member opens. They fill its one option for a member."""
+    [parameter] = (each for each in action.parameters.values() if each.option.kind is Kind.user)
+
+    @app_commands.guild_only()
+    async def invoke(interaction: discord.Interaction, member: discord.User) -> None:
+        await router.command(interaction, Call(action.name, {parameter.name: parameter.option.carry(member)}))
+
+    tree.add_command(app_commands.ContextMenu(name=label, callback=invoke))
+
+
+def remove_member_command(tree: Tree, label: str) -> None:
+    tree.remove_command(label, type=discord.AppCommandType.user)
 
 
 async def answer(router: Router, interaction: discord.Interaction) -> bool:

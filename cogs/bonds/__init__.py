@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Prompt
+from bot.cog import Mechanic, Moves, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
-from cogs.bonds import meter, objective
+from cogs.bonds import controls, meter, objective
 from cogs.bonds.bond import check, coerce, declare, describe, end, list_, nourish, turns
 from cogs.bonds.cards import objective_line, request_line, whose
 from cogs.bonds.guards import GUARDS
@@ -19,11 +19,15 @@ from rules.table.cast import Character
 from rules.table.mechanics import is_chosen
 
 
+def _in_use(ctx: Context) -> bool:
+    return bool(is_chosen(ctx.draft, MECHANIC) or ctx.draft.all(Notches) or ctx.draft.all(Bond))
+
+
 class Bonds(Mechanic):
     key = MECHANIC
     title = "Bonds"
     emoji = "🧭"
-    modules = (nourish, describe, end, coerce, declare, list_, meter, objective, turns, check)
+    modules = (nourish, describe, end, coerce, declare, list_, meter, objective, turns, check, controls)
     guards = GUARDS
     primer = (
         "You have five slots: Favourite, Guru, Mentor, Protégé and Responsibility. Each holds a one-way bond.",
@@ -34,12 +38,14 @@ class Bonds(Mechanic):
     )
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
-        notched, bonded = ctx.draft.all(Notches), ctx.draft.all(Bond)
-        return [meter.form_button(pc)] if notched or bonded or is_chosen(ctx.draft, MECHANIC) else []
+        return [meter.form_button(pc)] if _in_use(ctx) else []
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         held = list_.held_by(ctx, pc)
         return [*held, *meter.meters_of(ctx, pc)] if held or ctx.draft.of(Notches, pc.id) else []
+
+    def moves(self, ctx: Context, pc: Character) -> Moves:
+        return controls.moves_of(ctx, pc) if _in_use(ctx) else Moves()
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         return [

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Prompt
+from bot.cog import Mechanic, Moves, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import chances
-from cogs.chains import chain, contact
+from cogs.chains import chain, contact, controls
 from cogs.chains.cards import both_ends_line, chains_of, contacts_of
 from cogs.chains.guards import GUARDS
 from rules.chains import MECHANIC, roll
@@ -20,7 +20,7 @@ class Chains(Mechanic):
     key = MECHANIC
     title = "Chains and Contacts"
     emoji = "⛓️"
-    modules = (chain, contact)
+    modules = (chain, contact, controls)
     guards = GUARDS
     primer = (
         "Each pair of characters shares one chain. Tightness says how they get on, and heat how much it matters.",
@@ -38,6 +38,9 @@ class Chains(Mechanic):
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         return [*chains_of(ctx, pc), *contacts_of(ctx, pc)]
+
+    def moves(self, ctx: Context, pc: Character) -> Moves:
+        return controls.moves_of(ctx, pc)
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         heats = sorted({each.heat for each in ctx.draft.of(Chain, pc.id)})

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from bot.cog import Mechanic, Prompt
+from bot.cog import Mechanic, Moves, Prompt
 from bot.commands.context import Context
 from bot.messages.text import chances, counted, names
-from cogs.favors import carouse, complication, downtime, favor, negotiate, standing
+from cogs.favors import carouse, complication, controls, downtime, favor, negotiate, standing
 from cogs.favors.cards import complication_line, holdings, lift_line, standing_line
 from cogs.favors.guards import GUARDS
 from rules.favors import MECHANIC, checks
@@ -17,6 +17,7 @@ from rules.favors.favors import Favor
 from rules.favors.standing import NEUTRAL, helps_as, level_name, lifted, standings
 from rules.table.campaign import Checks
 from rules.table.cast import Character
+from rules.table.mechanics import is_chosen
 
 COINS_SHOWN = (0, 1, 2, 3, 5, MAX_COINS)
 WORTH_PREPARING = 2  # From this far either side of Neutral, an NPC takes sides at a cost.
@@ -64,6 +65,9 @@ class Favors(Mechanic):
         if known := standings(ctx.draft, secrets=False):
             lines.append(f"The party has a standing with {counted(len(known), 'name')}: `/standing list`")
         return lines
+
+    def moves(self, ctx: Context, pc: Character) -> Moves:
+        return controls.moves_of(ctx, pc) if _in_play(ctx) or is_chosen(ctx.draft, MECHANIC) else Moves()
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         if not _in_play(ctx):

@@ -129,7 +129,9 @@ def ask(
         Field("description", "How do you get to know new people?", description),
         Field("skill", "With which skill?", skill, limit=MAX_NAME),
         dice_field(ctx, dice),
-        Field("coins", "Coins spent", str(coins), f"Each adds 1, up to {MAX_COINS}", required=False, limit=2),
+        Field(
+            "coins", "Coins spent", str(coins), "Each adds 1", choices=[str(count) for count in range(MAX_COINS + 1)]
+        ),
         Field("venue", "Where?", required=bool(skill), limit=MAX_NAME),
     ]
     call = carouse.call(character=character.id, rolled=rolled, complication=complication)

@@ -17,7 +17,8 @@ Dice = Annotated[int | None, Number("Your skill's dice (1 if left out), or its b
 def dice_field(ctx: Context, given: int | None = None) -> Field:
     style = ctx.campaign.checks
     label = "Your skill's dice" if style is Checks.POOL else "Your skill's bonus"
-    return Field("dice", label, str(USUAL_DICE[style] if given is None else given), required=False, limit=3)
+    choices = [str(count) for count in range(-MAX_DICE, MAX_DICE + 1)]
+    return Field("dice", label, str(USUAL_DICE[style] if given is None else given), choices=choices)
 
 
 def speaker(ctx: Context, character: Character | None) -> Character | Person:

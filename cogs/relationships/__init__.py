@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Prompt
+from bot.cog import Mechanic, Moves, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Card, Control
 from bot.messages.text import counted, names, percent
-from cogs.relationships import grant, relationship, report, reserve, roll_relationships, withhold
+from cogs.relationships import controls, grant, relationship, report, reserve, roll_relationships, withhold
 from cogs.relationships.cards import report_line
 from cogs.relationships.guards import GUARDS
 from cogs.relationships.report import checklist, send_reports
@@ -44,6 +44,9 @@ class Relationships(Mechanic):
         theirs = reserves.reserve_of(ctx.draft, pc.player)  # A die stays with its player when a PC changes hands.
         held = [each for each in theirs if each.die.roll.pc == pc.id and visible(ctx, each)]
         return [*relationship.lines_of(ctx, pc), *(f"In reserve: {held_line(ctx, each)}" for each in held)]
+
+    def moves(self, ctx: Context, pc: Character) -> Moves:
+        return controls.moves_of(ctx, pc)
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         count = sum(each.score for each in ctx.draft.of(Relationship, pc.id))

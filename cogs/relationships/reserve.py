@@ -73,13 +73,12 @@ def reserve_card(ctx: Context, character: Character | None = None) -> Card:
     lines = [f"{bold(ctx.name(each.die.roll.pc))}: {held_line(ctx, each)}" for each in seen]
     none = "You hold no die." if mine and not ctx.is_gm else "No die that you can know of."
     ready = [each for each in seen if each.die.roll.player == ctx.user.id and each.term.awake]
-    return Card("In reserve", lines or [none], [_spend_button(each.die) for each in ready[:1]])
+    return Card("In reserve", lines or [none], [spend_button(each.die, "Spend it").once() for each in ready[:1]])
 
 
-def _spend_button(die: Die) -> Button:
+def spend_button(die: Die, label: str) -> Button:
     session, pc, place = die.key
-    button = spend_shown.button("Spend it", session=session, pc=pc, place=place, stamp=roll_stamp(die.roll))
-    return button.primary().once()
+    return spend_shown.button(label, session=session, pc=pc, place=place, stamp=roll_stamp(die.roll)).primary()
 
 
 @control("relationships.spend", Access.TABLE)

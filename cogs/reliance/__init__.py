@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Prompt
+from bot.cog import Mechanic, Moves, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import bold, chances, counted, names
-from cogs.reliance import motivation
+from cogs.reliance import controls, motivation
 from cogs.reliance import round as round_
 from cogs.reliance.cards import due_words, nature
 from cogs.reliance.guards import GUARDS
@@ -22,6 +22,10 @@ from rules.reliance.severances import SeveranceDue
 from rules.table.cast import Character, party
 from rules.table.mechanics import is_chosen
 from rules.table.sessions import present
+
+
+def _in_use(ctx: Context) -> bool:
+    return bool(is_chosen(ctx.draft, MECHANIC) or ctx.draft.all(Motivation))
 
 
 class Reliance(Mechanic):
@@ -44,6 +48,7 @@ class Reliance(Mechanic):
         score,
         sever,
         round_,
+        controls,
     )
     guards = GUARDS
     has_creation = False
@@ -55,11 +60,13 @@ class Reliance(Mechanic):
     )
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
-        in_use = is_chosen(ctx.draft, MECHANIC) or ctx.draft.all(Motivation)
-        return [motivation.add.button("Add a motivation", character=pc.id)] if in_use else []
+        return [motivation.add.button("Add a motivation", character=pc.id)] if _in_use(ctx) else []
 
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         return sheet_lines(ctx, pc)
+
+    def moves(self, ctx: Context, pc: Character) -> Moves:
+        return controls.moves_of(ctx, pc) if _in_use(ctx) else Moves()
 
     def odds(self, ctx: Context, pc: Character) -> Sequence[str]:
         feats = feats_of(ctx.draft, pc.id)

@@ -16,6 +16,7 @@ from cogs.reliance.strain.lose import owed_lines
 from cogs.reliance.strain.sever import due_controls
 from rules.reliance.feats import TERMS, feats_of, open_uses
 from rules.reliance.invoke import reliance_die
+from rules.reliance.motivations import Motivation
 from rules.reliance.points import Holdings, Strain, holdings_of
 from rules.reliance.severances import SeveranceDue
 from rules.reliance.waits import Wait, WaitReason, clock_of, is_running
@@ -26,17 +27,20 @@ START = "Nothing yet. Start with `/motivation add` and `/strain score`, then `/r
 
 
 def sheet_lines(ctx: Context, pc: Character) -> list[str]:
-    held, feats, clock = holdings_of(ctx.draft, pc.id), feats_of(ctx.draft, pc.id), clock_of(ctx.draft)
-    waits = [wait for wait in ctx.draft.of(Wait, pc.id) if wait.bar in WAITS and is_running(wait, clock)]
-    lines = _strain_lines(held.strain)
-    for each in held.motivations:
-        facts = [bold(each.name), nature(each), f"d{reliance_die(each, feats).sides}", counted(each.points, "point")]
-        facts += (f"{WAITS[wait.bar]} until round {wait.until}" for wait in waits if wait.motivation == each.id)
-        lines.append(" · ".join(facts))
+    held = holdings_of(ctx.draft, pc.id)
+    lines = [*_strain_lines(held.strain), *(motivation_line(ctx, each) for each in held.motivations)]
     if held.strain.unassigned:
         lines.append(f"Unassigned: {counted(held.strain.unassigned, 'point')}")
     lines += (f"⚠️ {due_words(due).capitalize()}." for due in ctx.draft.of(SeveranceDue, pc.id))
     return [*lines, *owed_lines(held), *feat_lines(ctx, pc)]
+
+
+def motivation_line(ctx: Context, held: Motivation) -> str:
+    die, clock = reliance_die(held, feats_of(ctx.draft, held.pc)), clock_of(ctx.draft)
+    waits = [wait for wait in ctx.draft.of(Wait, held.pc) if wait.motivation == held.id and is_running(wait, clock)]
+    facts = [bold(held.name), nature(held), f"d{die.sides}", counted(held.points, "point")]
+    facts += (f"{WAITS[wait.bar]} until round {wait.until}" for wait in waits if wait.bar in WAITS)
+    return " · ".join(facts)
 
 
 def _strain_lines(strain: Strain) -> list[str]:

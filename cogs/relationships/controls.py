@@ -1,0 +1,51 @@
+"""Relationship dice on the sheet."""
+
+from bot.cog import Moves, TieMoves
+from bot.commands.context import Context
+from bot.messages.cards import Button
+from cogs.relationships import relationship, reserve
+from cogs.relationships.cards import relationship_line
+from cogs.relationships.roll_relationships import roll_relationships
+from rules.relationships import MECHANIC
+from rules.relationships.reserve import reserve_of
+from rules.relationships.rolls import Roll
+from rules.relationships.scores import MAX_SCORE, Relationship, Type, relationships_of
+from rules.table.cast import Character
+from rules.table.mechanics import is_chosen
+from rules.table.sessions import is_at
+
+
+def moves_of(ctx: Context, pc: Character) -> Moves:
+    if not (is_chosen(ctx.draft, MECHANIC) or ctx.draft.all(Relationship)):
+        return Moves()
+    ties = [_tie(ctx, each) for each in relationships_of(ctx.draft, pc.id)]
+    rolls = _rolls(ctx, pc) if ties else []
+    return Moves(ties, [*_held_dice(ctx, pc), *rolls], [relationship.add.button("Add a relationship", character=pc.id)])
+
+
+def _tie(ctx: Context, held: Relationship) -> TieMoves:
+    which = {"character": held.pc, "npc": held.npc}
+    steps = {"Raise": 1, "Lower": -1} if held.score < MAX_SCORE else {"Lower": -1}
+    buttons = [
+        *(relationship.adjust.button(label, **which, change=change) for label, change in steps.items()),
+        *(relationship.edit.button(f"Make it {each}", **which, type=each) for each in Type if each != held.type),
+    ]
+    return TieMoves(held.npc, ctx.name(held.npc), "relationship", relationship_line(ctx, held), buttons)
+
+
+def _rolls(ctx: Context, pc: Character) -> list[Button]:
+    number = ctx.session.number
+    if ctx.draft.find(Roll, number, pc.id) or not is_at(ctx.draft, number, pc.player):
+        return []
+    return [roll_relationships.button(f"Roll for session {number}", character=pc.id, session=number)]
+
+
+def _held_dice(ctx: Context, pc: Character) -> list[Button]:
+    """A die is its player's alone to choose and to spend, so a GM's view of the sheet tells nothing of it."""
+    if pc.player != ctx.user.id:
+        return []
+    ready = [each.die for each in reserve_of(ctx.draft, pc.player) if each.term.awake]
+    buttons = [reserve.spend_button(die, "Spend your die") for die in ready[:1]]
+    if any(roll.pending and roll.player == pc.player for roll in ctx.draft.of(Roll, pc.id)):
+        buttons.insert(0, reserve.withhold.button("Choose a die to withhold", character=pc.id))
+    return buttons
