@@ -136,6 +136,18 @@ class Moves(NamedTuple):
     new_ties: Sequence[Button] = ()
 
 
+class Prep(NamedTuple):
+    """A mechanic's part in a GM's prep. The first screen is short, and shows each list from its top."""
+
+    heading: str = ""
+    to_use: Sequence[str] = ()  # What to work into the session. It goes first, under the heading.
+    notes: Sequence[str] = ()  # A short line or two to follow that, which are never left out.
+    waiting: Sequence[str] = ()  # What only a GM can settle, and with which command.
+    also: Sequence[str] = ()  # A few words for each thing that is only in `details`, such as "2 complications".
+    details: Sequence[str] = ()  # All but `waiting`, in full. It is a tap away.
+    controls: Sequence[Control] = ()
+
+
 class Mechanic(Cog):
     """A cog for one of the game's mechanics, with the hooks through which it joins /sheet, /session and /help.
 
@@ -184,12 +196,12 @@ class Mechanic(Cog):
         """The exact chances of a PC's rolls."""
         return ()
 
-    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
+    def prep(self, ctx: Context, *, private: bool) -> Prep:
         """What a GM should have in mind for the next session.
 
         It is not `private` when it goes to the report channel, which players may be able to read.
         """
-        return ()
+        return Prep()
 
     def opening(self, ctx: Context) -> Prompt:
         """Its part of the post that opens a session: a few lines and at most two controls.

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Moves, Prompt
+from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
-from bot.messages.text import bold, chances, counted, names
+from bot.messages.text import bold, chances, counted
+from bot.messages.text import names as names
 from cogs.bonds import controls, meter, objective
 from cogs.bonds.bond import check, coerce, declare, describe, end, list_, nourish, turns
-from cogs.bonds.cards import objective_line, request_line, whose
+from cogs.bonds.cards import objective_line as objective_line
+from cogs.bonds.cards import request_line as request_line
+from cogs.bonds.cards import whose as whose
 from cogs.bonds.guards import GUARDS
+from cogs.bonds.prep import prep_of
 from rules.bonds import MECHANIC, checks
 from rules.bonds.meters import Notches
 from rules.bonds.objectives import Objective
 from rules.bonds.slots import Bond, BondRequest, bonds_of
-from rules.bonds.turns import waiting
+from rules.bonds.turns import waiting as waiting
 from rules.table.cast import Character
 from rules.table.mechanics import is_chosen
 
@@ -53,15 +57,8 @@ class Bonds(Mechanic):
             for each in bonds_of(ctx.draft, pc.id).values()
         ]
 
-    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
-        ledger = ctx.draft
-        fading = (each for each in ledger.all(Bond) if each.fading and not ledger.get(Character, each.pc).retired)
-        lines = [f"Near 0: {whose(ctx, each)}, at {each.value}%" for each in sorted(fading, key=lambda b: b.value)]
-        lines += [request_line(ctx, each) for each in ledger.all(BondRequest)]
-        lines += [objective_line(ctx, each) for each in ledger.all(Objective)]
-        if left := waiting(ledger):
-            lines.append(f"The go-round still waits for {names(ctx.name(turn.pc) for turn in left)}. `/bond turns`")
-        return lines
+    def prep(self, ctx: Context, *, private: bool) -> Prep:
+        return prep_of(ctx)
 
     def prompt(self, ctx: Context) -> Prompt:
         moves = {"nourished": nourish.nourish, "neglected": nourish.neglect, "abused": nourish.abuse}

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Moves, Prompt
+from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
 from bot.messages.text import chances
 from cogs.chains import chain, contact, controls
-from cogs.chains.cards import both_ends_line, chains_of, contacts_of
+from cogs.chains.cards import both_ends_line as both_ends_line
+from cogs.chains.cards import chains_of, contacts_of
 from cogs.chains.guards import GUARDS
+from cogs.chains.prep import prep_of
 from rules.chains import MECHANIC, roll
-from rules.chains.chain import Chain, needs_attention
+from rules.chains.chain import Chain
+from rules.chains.chain import needs_attention as needs_attention
 from rules.chains.contacts import Contact
 from rules.table.cast import Character
 from rules.table.mechanics import is_chosen
@@ -46,8 +49,8 @@ class Chains(Mechanic):
         heats = sorted({each.heat for each in ctx.draft.of(Chain, pc.id)})
         return [f"**Heat +{heat}:** {chances(roll.chances(heat))}" for heat in heats]
 
-    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
-        return [both_ends_line(ctx, each) for each in ctx.draft.all(Chain) if needs_attention(each)]
+    def prep(self, ctx: Context, *, private: bool) -> Prep:
+        return prep_of(ctx)
 
     def prompt(self, ctx: Context) -> Prompt:
         moves = {"heated": chain.heat, "cooled": chain.cool, "tightened": chain.tighten, "loosened": chain.loosen}

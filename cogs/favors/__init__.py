@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from functools import cache
 
-from bot.cog import Mechanic, Moves, Prompt
+from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.messages.text import chances, counted, names
 from cogs.favors import carouse, complication, controls, downtime, favor, negotiate, standing
-from cogs.favors.cards import complication_line, holdings, lift_line, standing_line
+from cogs.favors.cards import complication_line, holdings
+from cogs.favors.cards import lift_line as lift_line
+from cogs.favors.cards import standing_line as standing_line
 from cogs.favors.guards import GUARDS
+from cogs.favors.prep import prep_of
 from rules.favors import MECHANIC, checks
 from rules.favors.call_in import drop_old_requests
 from rules.favors.complications import Complication
@@ -20,7 +23,6 @@ from rules.table.cast import Character
 from rules.table.mechanics import is_chosen
 
 COINS_SHOWN = (0, 1, 2, 3, 5, MAX_COINS)
-WORTH_PREPARING = 2  # From this far either side of Neutral, an NPC takes sides at a cost.
 
 
 def _in_play(ctx: Context) -> bool:
@@ -83,14 +85,8 @@ class Favors(Mechanic):
             *(f"**{level_name(level)}:** {_chances(style, level)}" for level in levels),
         ]
 
-    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
-        known = standings(ctx.draft, secrets=ctx.sees_secrets and private)
-        return [
-            *([f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []),
-            *(complication_line(ctx, each) for each in ctx.draft.all(Complication)),
-            *(lift_line(ctx, npc) for npc in lifted(ctx.draft)),
-            *(standing_line(ctx, each) for each in known if abs(each.level) >= WORTH_PREPARING),
-        ]
+    def prep(self, ctx: Context, *, private: bool) -> Prep:
+        return prep_of(ctx, private=private)
 
     def prompt(self, ctx: Context) -> Prompt:
         if not _in_play(ctx):

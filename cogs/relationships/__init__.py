@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Moves, Prompt
+from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Card, Control
 from bot.messages.text import counted, names, percent
-from cogs.relationships import controls, grant, relationship, report, reserve, roll_relationships, withhold
-from cogs.relationships.cards import report_line
+from cogs.relationships import controls, grant, relationship, report, reserve, roll_relationships, tick, withhold
+from cogs.relationships.cards import report_line as report_line
 from cogs.relationships.guards import GUARDS
+from cogs.relationships.prep import prep_of
 from cogs.relationships.report import checklist, send_reports
 from cogs.relationships.reserve import dice_at_stake, give_back, held_line, lasting_lines, remind_holders, visible
 from cogs.relationships.roll_relationships import call_stragglers, roll_mine
 from cogs.relationships.settings import PRESETS, SETTINGS
 from rules.relationships import MECHANIC, rolls
 from rules.relationships import reserve as reserves
-from rules.relationships.report import drop_old_rolls, is_for_prep, latest_session, unused
+from rules.relationships.report import drop_old_rolls, latest_session
+from rules.relationships.report import is_for_prep as is_for_prep
+from rules.relationships.report import unused as unused
 from rules.relationships.rolls import MEANINGS, Roll
 from rules.relationships.scores import Relationship
 from rules.table.cast import Character
@@ -26,7 +29,7 @@ class Relationships(Mechanic):
     key = MECHANIC
     title = "Relationship dice"
     emoji = "🎲"
-    modules = (withhold, report, reserve, grant, roll_relationships, relationship)
+    modules = (tick, withhold, report, reserve, grant, roll_relationships, relationship)
     guards = GUARDS
     watches = (Roll,)
     settings = SETTINGS
@@ -55,8 +58,8 @@ class Relationships(Mechanic):
             [f"**{counted(count, 'die', 'dice')}:** a 5 or 6 {percent(either)} · a 6 {percent(six)}"] if count else []
         )
 
-    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
-        return [report_line(ctx, die) for die in unused(ctx.draft) if is_for_prep(ctx.draft, die, ctx.session)]
+    def prep(self, ctx: Context, *, private: bool) -> Prep:
+        return prep_of(ctx, private=private)
 
     def prompt(self, ctx: Context) -> Prompt:
         if not ctx.draft.all(Relationship):

@@ -14,7 +14,7 @@ from bot.messages.pages import MENU
 from bot.messages.text import names, shorten
 from cogs.relationships.cards import report_line
 from rules.core.refusal import Refusal
-from rules.relationships.report import given_key, tick
+from rules.relationships.report import given_key, is_woven, tick
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven, still_to_roll
 from rules.table.cast import Character
@@ -26,6 +26,7 @@ NAMES_SHOWN = 4
 WAITING = "A private report is waiting for you, but I can't DM you. Read it with `/session report`."
 
 REPORT = Reference("session report", "session")  # The session cog's command, which shows `checklist`.
+TICK_OFF = Reference("relationships.tick-off", "session")
 
 
 class ReportPart(NamedTuple):
@@ -113,7 +114,7 @@ def checklist(ctx: Context, session: int, page: int) -> Card:
     page = min(page, len(parts) - 1)
     ticks = [
         weave.button(
-            f"{'Untick' if ctx.draft.find(Woven, *die.key) else 'Tick'} {die.face} · "
+            f"{'Untick' if is_woven(ctx.draft, die) else 'Tick'} {die.face} · "
             f"{shorten(ctx.name(die.roll.pc), 30)} and {shorten(ctx.name(die.result.npc), 30)}",
             die=given_key(die),
             page=page,
@@ -121,14 +122,20 @@ def checklist(ctx: Context, session: int, page: int) -> Card:
         for die, _ in parts[page].dice
     ]
     pager = ctx.pager(page, more=page + 1 < len(parts), of=REPORT.call(session=session))
-    return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *pager)
+    is_done = all(is_woven(ctx.draft, die) for part in parts for die, _ in part.dice)
+    several = [] if is_done else [TICK_OFF.button("Tick several, or say how", session=session)]
+    return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *several, *pager)
 
 
 @control("relationships.weave", Access.GM)
 def weave(ctx: Context, die: tuple[int, int, int], page: int) -> Card:
     boon, woven = tick(ctx.draft, die)
-    words = f"$pc's {boon.face} with $npc was {'woven into the story' if woven else 'unticked'}."
-    ctx.record(words, pc=ctx.draft.get(Character, boon.roll.pc), npc=boon.result.npc, gm_only=True)
+    record_tick(ctx, boon, woven=woven)
     card = checklist(ctx, boon.roll.session, page)
     card.replaces = True
     return card
+
+
+def record_tick(ctx: Context, boon: Die, *, woven: bool) -> None:
+    words = f"$pc's {boon.face} with $npc was {'woven into the story' if woven else 'unticked'}."
+    ctx.record(words, pc=ctx.draft.get(Character, boon.roll.pc), npc=boon.result.npc, gm_only=True)

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Moves, Prompt
+from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
-from bot.messages.text import bold, chances, counted, names
+from bot.messages.text import bold as bold
+from bot.messages.text import chances, names
+from bot.messages.text import counted as counted
 from cogs.reliance import controls, motivation
 from cogs.reliance import round as round_
-from cogs.reliance.cards import due_words, nature
+from cogs.reliance.cards import due_words as due_words
+from cogs.reliance.cards import nature as nature
 from cogs.reliance.guards import GUARDS
+from cogs.reliance.prep import prep_of
 from cogs.reliance.reliance import assign, feat, invoke, momentum, rest, show
 from cogs.reliance.reliance.show import sheet_lines
 from cogs.reliance.strain import cure, damage, exploit, lose, save, score, sever
@@ -19,7 +23,8 @@ from rules.reliance.invoke import clear_past_sessions, reliance_die, start_story
 from rules.reliance.motivations import Motivation
 from rules.reliance.points import holdings_of
 from rules.reliance.severances import SeveranceDue
-from rules.table.cast import Character, party
+from rules.table.cast import Character
+from rules.table.cast import party as party
 from rules.table.mechanics import is_chosen
 from rules.table.sessions import present
 
@@ -77,19 +82,8 @@ class Reliance(Mechanic):
             for die in dice
         ]
 
-    def prep(self, ctx: Context, *, private: bool) -> Sequence[str]:
-        lines: list[str] = []
-        for pc in party(ctx.draft):
-            held = holdings_of(ctx.draft, pc.id)
-            notes = [f"⚠️ {due_words(due)} (`/reliance show`)" for due in ctx.draft.of(SeveranceDue, pc.id)]
-            if held.strain.damage:
-                notes.append(f"strain damage {held.strain.damage} (Score {held.strain.score})")
-            if held.strain.owed:
-                notes.append(f"{counted(held.strain.owed, 'point')} still to lose")
-            notes += (f"{bold(each.name)} ({nature(each)})" for each in held.motivations if each.severance)
-            if notes:
-                lines.append(" · ".join([bold(pc.name), *notes]))
-        return lines
+    def prep(self, ctx: Context, *, private: bool) -> Prep:
+        return prep_of(ctx)
 
     def prompt(self, ctx: Context) -> Prompt:
         crew, lines = present(ctx.draft, ctx.session.number), []

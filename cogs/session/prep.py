@@ -1,87 +1,107 @@
-"""/session prep: what a GM should have in mind."""
+"""/session prep: one screen of what a GM should have in mind, and the rest a tap away."""
 
-from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from bot.cog import mechanics
+from msgspec.structs import replace
+
+from bot.cog import Prep, mechanics
 from bot.commands.access import Access
+from bot.commands.action import control
 from bot.commands.context import Context
 from bot.messages.cards import Card, Colour
-from bot.messages.text import shorten
-from cogs.common.ties import Section, sections, strongest_first, tie_line
+from bot.messages.text import escape, listed, shorten
+from cogs.common.ties import sections, strongest_first, tie_line
 from cogs.session.group import session
-from data.mentions import mentioned_since
+from cogs.session.quiet_ties import QUIET_FOR, quiet_ties
 from rules.core.records import Tie
-from rules.table.cast import Merged, Npc, party
-from rules.table.mechanics import ties_in_play
-from rules.table.sessions import attended, next_number
+from rules.table.sessions import next_number
 
-QUIET_FOR = 3  # Sessions.
-QUIET_SHOWN = 10
+SCREEN = 1500  # Characters, markdown included.
+MOST_LINES = 15  # Under one heading.
+QUIET_SHOWN = 3
+FOR_THE_GM = "⏳ **Waiting for you**"
+QUIET = f"💤 **Quiet for {QUIET_FOR} sessions**"
+NOTHING = "There is nothing to prepare."
 WAITING = "Your prep for this session is ready, but I can't DM you. Read it with `/session prep`."
 
 
 @session.command(Access.GM)
 async def prep(ctx: Context) -> Card:
     """See what to have in mind for the next session: unused dice, loose ends and ties gone quiet."""
-    return _card(ctx, await _sections(ctx, private=True))
+    return await first_screen(ctx, private=True)
+
+
+@control("session.all-prep", Access.GM)
+async def everything(ctx: Context) -> Card:
+    parts = {mechanic.heading: mechanic.prep(ctx, private=True) for mechanic in mechanics(ctx)}
+    lines = sections(
+        [
+            (FOR_THE_GM, [line for part in parts.values() for line in part.waiting]),
+            *((heading, part.details) for heading, part in parts.items()),
+            (QUIET, [tie_line(ctx, tie) for tie in strongest_first(await quiet_ties(ctx))]),
+        ]
+    )
+    return Card(f"{_title(ctx)}, in full", lines or [NOTHING], colour=Colour.MIXED)
 
 
 async def send(ctx: Context) -> None:
     """Brief the GMs as a session begins, if there is anything to say."""
-    parts = await _sections(ctx, private=not ctx.campaign.report_channel)
-    if any(lines for _, lines in parts):
-        ctx.brief_gms(
-            _card(ctx, parts), key=f"prep {ctx.number}", if_closed=WAITING, read_with=prep, session=ctx.session.number
-        )
+    card = await first_screen(ctx, private=not ctx.campaign.report_channel)
+    if card.lines != [NOTHING]:
+        ctx.brief_gms(card, key=f"prep {ctx.number}", if_closed=WAITING, read_with=prep, session=ctx.session.number)
 
 
-def _card(ctx: Context, parts: Sequence[Section]) -> Card:
+async def first_screen(ctx: Context, *, private: bool) -> Card:
+    """It is not `private` in the report channel, which players may be able to read."""
+    parts = [mechanic.prep(ctx, private=private) for mechanic in mechanics(ctx)]
+    title = _title(ctx)
+    lines = _fitted(_lists(ctx, parts, strongest_first(await quiet_ties(ctx))), SCREEN - len(escape(title)))
+    if not lines:
+        return Card(title, [NOTHING], colour=Colour.MIXED)
+    controls = [*(each for part in parts for each in part.controls), everything.button("See everything")]
+    return Card(title, lines, controls, Colour.MIXED)
+
+
+def _title(ctx: Context) -> str:
     number = ctx.session.number if ctx.session.running else next_number(ctx.draft)
-    title = f"{shorten(ctx.campaign.name, 60)}: prep for session {number}"
-    return Card(title, sections(parts) or ["Nothing is waiting for you."], colour=Colour.MIXED)
+    return f"{shorten(ctx.campaign.name, 60)}: prep for session {number}"
 
 
-async def _sections(ctx: Context, *, private: bool) -> list[Section]:
-    from_mechanics = [(mechanic.heading, mechanic.prep(ctx, private=private)) for mechanic in mechanics(ctx)]
-    return [*from_mechanics, await _gone_quiet(ctx)]
+@dataclass
+class _List:
+    """Lines under a heading, of which only the first few may be shown."""
+
+    heading: str
+    lines: Sequence[str]
+    shown: int = MOST_LINES
+    notes: Sequence[str] = ()
+
+    @property
+    def top(self) -> Sequence[str]:
+        return self.lines[: self.shown]
+
+    @property
+    def text(self) -> list[str]:
+        left_out = len(self.lines) - len(self.top)
+        return [*self.top, *([f"…and {left_out} more."] if left_out else []), *self.notes]
 
 
-async def _gone_quiet(ctx: Context) -> Section:
-    quiet = strongest_first(await _quiet_ties(ctx))
-    lines = [tie_line(ctx, tie) for tie in quiet[:QUIET_SHOWN]]
-    if len(quiet) > QUIET_SHOWN:
-        lines.append(f"Those are the strongest {QUIET_SHOWN} of {len(quiet)}.")
-    return f"💤 **Quiet for {QUIET_FOR} sessions**", lines
+def _lists(ctx: Context, parts: Sequence[Prep], quiet: Sequence[Tie]) -> list[_List]:
+    also = [words for part in parts for words in part.also]
+    return [
+        *(_List(part.heading, part.to_use, notes=part.notes) for part in parts),
+        _List(FOR_THE_GM, [line for part in parts for line in part.waiting]),
+        _List(QUIET, [tie_line(ctx, replace(tie, note="")) for tie in quiet], QUIET_SHOWN),
+        _List("📋 **Also in play**", (), notes=[f"{listed(also)}."] if also else []),
+    ]
 
 
-async def _quiet_ties(ctx: Context) -> list[Tie]:
-    """Each character's ties are judged over the sessions that their player was at, and the party's over them all."""
-    players = {pc.id: pc.player for pc in party(ctx.draft)}
-    starts = {player: _quiet_since(ctx, player) for player in {None, *players.values()}}
-    judged: defaultdict[int, list[Tie]] = defaultdict(list)
-    for tie in ties_in_play(ctx.draft):
-        if (tie.source is None or tie.source in players) and (since := starts[players.get(tie.source or 0)]):
-            judged[since].append(tie)
-    return [tie for since, ties in judged.items() for tie in await _unmentioned(ctx, ties, since, players)]
-
-
-def _quiet_since(ctx: Context, player: str | None) -> int | None:
-    """The first of a player's last few sessions, if they have been at more than those."""
-    past = [session.number for session in attended(ctx.draft, player) if not session.running]
-    return min(past[-QUIET_FOR:]) if len(past) > QUIET_FOR else None
-
-
-async def _unmentioned(ctx: Context, ties: Sequence[Tie], since: int, playing: Container[int]) -> list[Tie]:
-    """A tie to an NPC comes up whenever the NPC does, and one between PCs when both are named together."""
-    mentions = await mentioned_since(ctx.database, ctx.campaign_id, since)
-    named = mentions.names | {merged.into for merged in ctx.draft.all(Merged) if merged.old in mentions.names}
-    # A hidden NPC is not meant to come up, and a report channel may have players in it.
-    unheard_of = {npc.id for npc in ctx.draft.all(Npc) if not npc.hidden} - named
-
-    def is_quiet(tie: Tie) -> bool:
-        if tie.source is None or tie.target not in playing:
-            return tie.target in unheard_of
-        return not mentions.together(tie.source, tie.target)
-
-    return list(filter(is_quiet, ties))
+def _fitted(lists: Sequence[_List], room: int) -> list[str]:
+    """The lists as lines. Until they fit, the longest gives up its last."""
+    while True:
+        lines = sections((each.heading, each.text) for each in lists)
+        longest = max(lists, key=lambda each: sum(map(len, each.top)))
+        if sum(len(line) + 1 for line in lines) <= room or not longest.top:
+            return lines
+        longest.shown = len(longest.top) - 1

@@ -1,6 +1,6 @@
 """The 5s and 6s that the GM was given, and which of them have been woven into the story."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rules.core.ledger import Ledger
@@ -8,6 +8,7 @@ from rules.core.refusal import Refusal
 from rules.relationships.grant import GrantedDie
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven
+from rules.table.cast import recalled
 from rules.table.draft import Draft
 from rules.table.sessions import Session, is_at, running
 
@@ -17,8 +18,25 @@ class Ticked(NamedTuple):
     woven: bool
 
 
+def given(ledger: Ledger) -> list[Die]:
+    """The dice that the GM was given, from the newest session to the oldest."""
+    return [die for roll in sorted(ledger.all(Roll), key=lambda roll: -roll.session) for die in roll.released]
+
+
+def is_woven(ledger: Ledger, die: Die) -> bool:
+    return ledger.find(Woven, *die.key) is not None
+
+
 def unused(ledger: Ledger) -> list[Die]:
-    return [die for roll in ledger.all(Roll) for die in roll.released if not ledger.find(Woven, *die.key)]
+    return [die for die in given(ledger) if not is_woven(ledger, die)]
+
+
+def by_npc(ledger: Ledger, dice: Iterable[Die]) -> dict[int, list[Die]]:
+    """Dice under their NPC's id, in the order that they come. Two NPCs who have been merged are one."""
+    groups: dict[int, list[Die]] = {}
+    for die in dice:
+        groups.setdefault((recalled(ledger, die.result.npc) or die.result.npc).id, []).append(die)
+    return groups
 
 
 def is_for_prep(ledger: Ledger, die: Die, session: Session) -> bool:
@@ -58,6 +76,14 @@ def tick(draft: Draft, key: Sequence[int]) -> Ticked:
     else:
         draft.put(Woven(*die.key))
     return Ticked(die, not woven)
+
+
+def tick_off(draft: Draft, dice: Sequence[Die]) -> None:
+    """Tick several dice off as woven in."""
+    if not dice:
+        raise Refusal("Pick at least one die to tick off.")
+    for die in dice:
+        draft.put(Woven(*die.key))
 
 
 def drop_old_rolls(draft: Draft) -> None:

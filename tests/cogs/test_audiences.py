@@ -133,9 +133,9 @@ async def test_a_hidden_standing_is_in_the_private_prep_but_not_the_report_chann
     await table.gm("npc add", name="Spy", hidden=True)
     await table.gm("standing set", npc="Spy", level=-3)
     await table.gm.does("standing set", npc="Duke", level=3)
-    assert "Spy" in await table.gm("session prep")
+    assert "Spy" in await table.gm.press(await table.gm("session prep"), "See everything")
     await table.gm.does("session start")
-    assert "Duke" in posts_in(reports)
+    assert "1 strong standing." in posts_in(reports)
     assert "Spy" not in posts_in(reports)
 
 

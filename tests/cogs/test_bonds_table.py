@@ -85,7 +85,7 @@ async def test_prep_names_bonds_near_zero_and_what_waits_for_the_gm(table):
     await table.ana.does("bond neglect", target="Cyrus", amount=49)
     await table.ana.does("character ready")
     await declare(table.ana, "Favourite", "Grace")
-    prep = await table.gm("session prep")
+    prep = await table.gm.press(await table.gm("session prep"), "See everything")
     assert "Near 0: Bo as Ana's Guru, at 10%" in prep
     assert "Near 0: Cyrus" not in prep
-    assert "Waiting for a GM: Grace as Ana's Favourite" in prep
+    assert "Approve Grace as Ana's Favourite?" in prep

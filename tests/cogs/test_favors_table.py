@@ -79,7 +79,7 @@ async def test_a_hidden_npc_takes_no_favor_and_no_grudge(table):
 async def test_prep_has_the_complications_and_whoever_takes_sides(plot):
     await plot.gm.does("standing set", npc="Clerk", level=1)
     await plot.ana.does("carouse", **NIGHT_OUT, rolled="1", complication=5)
-    prep = await plot.gm("session prep")
+    prep = await plot.gm.press(await plot.gm("session prep"), "See everything")
     assert "Ana · A favor owed" in prep
     assert f"{SECRET} (hidden) · Rival −3" in prep
     assert "Clerk" not in prep
@@ -91,7 +91,7 @@ async def test_prep_in_a_report_channel_leaves_out_hidden_npcs(plot):
     await plot.gm.does("standing set", npc="Duke", level=3)
     await plot.next_session()
     posted = Seen(reports.history()).text
-    assert "Duke" in posted
+    assert "1 strong standing." in posted
     assert SECRET not in posted
 
 

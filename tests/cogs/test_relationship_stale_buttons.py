@@ -32,7 +32,7 @@ async def test_an_old_tick_does_not_untick(table):
     await table.ana.press(await table.ana.does("roll-relationships", rolled="6 5"), "Give all")
     first, second = await table.gm("session report"), await table.gm("session report")
     await table.gm.press(first, "Tick 6")
-    assert (await table.gm.press(second, "Tick 6")).labels == ["Untick 6 · Ana and Duke", "Tick 5 · Ana and Duke"]
+    assert (await table.gm.press(second, "Tick 6")).labels[:2] == ["Untick 6 · Ana and Duke", "Tick 5 · Ana and Duke"]
     assert "Untick 5 · Ana and Duke" in (await table.gm.press(second, "Tick 5")).labels
 
 

@@ -203,4 +203,4 @@ async def test_the_sheet_the_odds_and_the_gms_prep_cover_reliance(table):
     await table.ana.does("strain damage", amount=4, motivation="rich")
     assert "Get rich · minor · d4 · 2 points" in await table.ana("sheet")
     assert "d4, at least: +2 75% · +4 25%" in await table.ana("odds")
-    assert "Ana · ⚠️ a lesser severance is due" in await table.gm("session prep")
+    assert "Ana: a lesser severance is due" in await table.gm("session prep")

@@ -74,6 +74,11 @@ def test_a_withheld_die_is_spent_in_the_next_session(draft, ana, roll):
     assert reserve.spent_die(draft, 1, ana.id).face == 6
 
 
+def test_ticking_off_no_dice_is_refused(draft):
+    with pytest.raises(Refusal, match="at least one"):
+        report.tick_off(draft, [])
+
+
 def test_given_dice_are_ticked_off_and_dropped_when_old(draft, roll):
     six, five = rolls.give_all(draft, roll).released
     assert report.tick(draft, report.given_key(six)).woven

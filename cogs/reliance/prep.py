@@ -1,0 +1,34 @@
+"""Reliance in a GM's prep."""
+
+from bot.cog import Prep
+from bot.commands.context import Context
+from bot.messages.text import bold, counted
+from cogs.reliance.cards import due_words, nature
+from rules.reliance.points import holdings_of
+from rules.reliance.severances import SeveranceDue
+from rules.table.cast import Character, party
+
+
+def prep_of(ctx: Context) -> Prep:
+    crew = party(ctx.draft)
+    details = [" · ".join([bold(pc.name), *troubles]) for pc in crew if (troubles := _troubles(ctx, pc))]
+    return Prep(
+        waiting=[
+            f"{bold(pc.name)}: {due_words(due)}. `/strain sever`"
+            for pc in crew
+            for due in ctx.draft.of(SeveranceDue, pc.id)
+            if not due.days
+        ],
+        also=[f"{counted(len(details), 'character')} under strain"] if details else [],
+        details=details,
+    )
+
+
+def _troubles(ctx: Context, pc: Character) -> list[str]:
+    held = holdings_of(ctx.draft, pc.id)
+    troubles = [f"⚠️ {due_words(due)}" for due in ctx.draft.of(SeveranceDue, pc.id) if due.days]
+    if held.strain.damage:
+        troubles.append(f"strain damage {held.strain.damage} (Score {held.strain.score})")
+    if held.strain.owed:
+        troubles.append(f"{counted(held.strain.owed, 'point')} still to lose")
+    return troubles + [f"{bold(each.name)} ({nature(each)})" for each in held.motivations if each.severance]
