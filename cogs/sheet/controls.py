@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cog import Mechanic, Moves, mechanics
+from bot.cog import Mechanic, Moves, TieMoves, mechanics
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
@@ -27,7 +27,7 @@ def with_moves(ctx: Context, pc: Character, lines: Sequence[str]) -> tuple[Seque
         beside = {each.text: each for each in ties}
         return [beside.get(line, line) for line in lines], others
     picks = [
-        tie.button(f"{mechanic.emoji} {each.name} · {each.kind}", character=pc.id, mechanic=mechanic.key, which=each.id)
+        _opening(pc, mechanic, each, f"{mechanic.emoji} {each.name} · {each.kind}")
         for mechanic, moves in offers
         for each in moves.ties
     ]
@@ -43,13 +43,14 @@ def _offers(ctx: Context, pc: Character) -> Offers:
 def _ties(pc: Character, offers: Offers) -> list[Beside]:
     """Each tie's line, with the button that opens its moves."""
     return [
-        Beside(
-            each.line,
-            tie.button(f"{shorten(each.name, NAME_ON_BUTTON)}…", character=pc.id, mechanic=mechanic.key, which=each.id),
-        )
+        Beside(each.line, _opening(pc, mechanic, each, f"Act: {shorten(each.name, NAME_ON_BUTTON)}"))
         for mechanic, moves in offers
         for each in moves.ties
     ]
+
+
+def _opening(pc: Character, mechanic: Mechanic, moves: TieMoves, label: str) -> Button:
+    return tie.button(label, character=pc.id, mechanic=mechanic.key, which=moves.id)
 
 
 def _other_moves(offers: Offers) -> list[Control]:

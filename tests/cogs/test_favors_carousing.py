@@ -67,7 +67,6 @@ async def test_a_refused_gm_gets_the_downtime_button_itself(table):
 async def test_the_carouse_button_asks_for_the_details(table):
     card = await table.gm.does("downtime next")
     form = await table.bo.press(card, "Carouse")
-    form = await table.bo.press(card, "Carouse")
     table.load_dice(1, 1, 6)
     reply = await table.bo.submit(form, **NIGHT_OUT, dice="2", coins="1", venue="The Gull")
     assert "Bo carouses\nCharm at The Gull" in reply

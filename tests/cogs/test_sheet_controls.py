@@ -5,7 +5,8 @@ import pytest
 from bot.messages.control_ids import read_call, split_id
 from data import long_calls
 from tests.loopback.forms import TEXT_INPUT, fields_in
-from tests.support.answers import is_failure, is_refusal
+from tests.loopback.world import nodes
+from tests.support.answers import components_of, is_failure, is_refusal, texts_in
 from tests.support.table import Seen, _answer
 
 RELATED, BONDED, CHAINED, KNOWN = ("Duke", "Heron"), ("Mira", "Osk"), ("Bo", "Cyrus"), ("Pell", "Wren")
@@ -135,12 +136,23 @@ async def test_a_whole_session_of_five_mechanics_needs_no_command(table, board):
 async def test_a_few_ties_each_have_a_button_and_their_card_takes_one_move(table):
     await table.ana.does("chain forge", target="Bo")
     sheet = await table.ana("sheet")
-    assert sheet.labels == ["Bo…", "Forge a chain", "Add a contact", "Odds", "Map", "Share"]
-    moves = await tap(table.ana, sheet, "Bo…")
+    assert sheet.labels == ["Act: Bo", "Forge a chain", "Add a contact", "Odds", "Map", "Share"]
+    moves = await tap(table.ana, sheet, "Act: Bo")
     await tap(table.ana, moves, "Hinder")
-    assert "slack" not in await tap(table.ana, sheet, "Bo…")
+    assert "slack" not in await tap(table.ana, sheet, "Act: Bo")
     await table.ana.does("chain break", target="Bo")
-    assert "no longer has that tie" in await table.ana.press(sheet, "Bo…")
+    assert "no longer has that tie" in await table.ana.press(sheet, "Act: Bo")
+
+
+async def test_every_mechanics_tie_has_its_button_beside_its_line(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.ana.does("bond declare", slot="Guru", target="Mira", description="Old friends")
+    await table.ana.does("contact add", npc="Pell")
+    await table.ana.does("motivation add", name="Duty", kind="minor")
+    layout = components_of((await table.ana("sheet")).messages[0])
+    beside = {node["accessory"]["label"]: texts_in([node])[0] for node in nodes(layout) if "accessory" in node}
+    for name in ("Duke", "Mira", "Pell", "Duty"):
+        assert name in beside[f"Act: {name}"]
 
 
 async def test_more_ties_than_a_menu_holds_are_all_reached(table, board):
@@ -176,7 +188,7 @@ async def test_a_long_press_on_a_member_shows_their_sheet(table):
     seen = await long_press(table.bo, table.ana)
     assert seen.private
     assert "Osk" in await table.bo.press(seen, "Share")
-    assert "Osk…" in (await long_press(table.ana, table.ana)).labels
+    assert "Act: Osk" in (await long_press(table.ana, table.ana)).labels
     assert "gm has no character" in await long_press(table.bo, table.gm)
     assert is_refusal(await long_press(table.join("stranger"), table.ana))
     assert "bo does not play Ana" in await table.gm.refused("sheet", character="Ana", player=table.bo)
