@@ -54,10 +54,13 @@ def board_post(ctx: Context) -> Card:
 
 
 def _session_lines(ctx: Context, playing: Sequence[Session]) -> list[str]:
+    if not playing:
+        last = newest(ctx.draft)
+        return [f"**Session {last.number}** {'has ended' if last.started else 'has not begun'}."]
     return [
         f"**Session {each.number}** is running" + (f" until {moment(each.until, 't')}." if each.until else ".")
         for each in playing
-    ] or [f"**Session {next_number(ctx.draft)}** has not begun."]
+    ]
 
 
 def _session_buttons(ctx: Context, playing: Sequence[Session]) -> list[Button]:

@@ -128,7 +128,7 @@ async def test_a_whole_session_of_five_mechanics_needs_no_command(table, board):
     table.load_dice(5, 2)
     await tap(ana, await move("Roll for session 2"), "Give all")
     await table.wait(15)
-    assert "Everyone has rolled" in board()
+    assert "Session 2 has ended.\n🎲 Everyone has rolled" in board()
     assert "GM: start session 3" in board().labels
     await table.check_health()
 
