@@ -25,6 +25,10 @@ REPLACED = "There is a newer post for this."
 Render = Callable[Concatenate[Context, ...], Card | None]
 
 
+class LetGo(Exception):
+    """Raised by a rendering to leave its message as it is, and follow it no more."""
+
+
 @dataclass(frozen=True, slots=True)
 class LiveKind:
     name: str

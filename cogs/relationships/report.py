@@ -1,6 +1,6 @@
 """The GM's private report of 5s and 6s. It is worked out from the rolls, so whatever changes one mends it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -9,19 +9,23 @@ from msgspec.structs import replace
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
+from bot.commands.live import LetGo, live
 from bot.messages.cards import Card, Colour, Control, Menu, Reference
-from bot.messages.pages import MENU
-from bot.messages.text import names, shorten
+from bot.messages.text import escape, names, shorten
 from cogs.relationships.cards import report_line
 from rules.core.refusal import Refusal
 from rules.relationships.report import given_key, is_woven, tick
 from rules.relationships.reserve import SESSIONS_KEPT, is_history
 from rules.relationships.rolls import Die, Roll, Woven, still_to_roll
-from rules.table.cast import Character
-from rules.table.sessions import ended_after, is_open
+from rules.relationships.scores import Relationship
+from rules.table.campaign import Campaign
+from rules.table.cast import Character, Npc
+from rules.table.creation import Creation
+from rules.table.sessions import Absence, Joined, Session, ended_after, is_open
 
 EDITED_FOR = timedelta(hours=1)  # An edit notifies nobody, so what comes later gets a message of its own.
-ROOM = 2400  # Leaves space to say who is still to come.
+ROOM = 1500  # Characters. A DM holds 2,000, with its title and who is still to come.
+ROOM_FOR_A_DIE = 90  # Its character's name and our own words. So a message's dice also fit in one menu.
 NAMES_SHOWN = 4
 WAITING = "A private report is waiting for you, but I can't DM you. Read it with `/session report`."
 
@@ -31,25 +35,31 @@ TICK_OFF = Reference("relationships.tick-off", "session")
 
 class ReportPart(NamedTuple):
     opened: datetime
-    dice: list[tuple[Die, str]]
+    dice: list[Die]
+
+    @property
+    def hour(self) -> str:
+        """It is in a part's keys, so that a roll made again much later is not a silent edit."""
+        return f"{self.opened:%Y%m%d%H}"
 
 
-def _parts(ctx: Context, rolls: Iterable[Roll], *, by_hour: bool) -> list[ReportPart]:
+def _parts(rolls: Iterable[Roll], *, by_hour: bool) -> list[ReportPart]:
     """The released dice, in the order that they came, a message at a time."""
     parts: list[ReportPart] = []
-    room = 0
     for roll in sorted((roll for roll in rolls if not roll.pending), key=lambda roll: roll.at):
-        released: Sequence[Die | None] = roll.released or [None]  # A roll of none still opens the report.
-        for die in released:
-            line = report_line(ctx, die, woven=not by_hour and bool(ctx.draft.find(Woven, *die.key))) if die else ""
-            late = by_hour and parts and roll.at - parts[-1].opened > EDITED_FOR
-            if not parts or (die and (late or len(line) > room or len(parts[-1].dice) == MENU)):
+        if not parts:  # A roll of none still opens the report.
+            parts.append(ReportPart(roll.at, []))
+        for die in roll.released:
+            is_late = by_hour and roll.at - parts[-1].opened > EDITED_FOR
+            if is_late or sum(map(_room_for, [*parts[-1].dice, die])) > ROOM:
                 parts.append(ReportPart(roll.at, []))
-                room = ROOM
-            if die:
-                parts[-1].dice.append((die, line))
-                room -= len(line) + 1
+            parts[-1].dice.append(die)
     return parts
+
+
+def _room_for(die: Die) -> int:
+    """It goes by what was rolled, so that no rename or tick moves a die to a message that was never sent."""
+    return ROOM_FOR_A_DIE + len(escape(die.result.npc.name)) + len(escape(die.result.note))
 
 
 def _rolls_of(ctx: Context, session: int) -> list[Roll]:
@@ -57,7 +67,8 @@ def _rolls_of(ctx: Context, session: int) -> list[Roll]:
 
 
 def _card(ctx: Context, session: int, parts: list[ReportPart], number: int, *controls: Control) -> Card:
-    lines = [line for _, line in parts[number].dice] or ["No 5s or 6s so far."]
+    lines = [report_line(ctx, die, woven=is_woven(ctx.draft, die)) for die in parts[number].dice]
+    lines = lines or ["No 5s or 6s so far."]
     if number == len(parts) - 1 and (missing := _what_is_missing(ctx, session)):
         lines += ["", missing]
     title = f"{shorten(ctx.campaign.name, 60)}: session {session} report{', continued' if number else ''}"
@@ -72,34 +83,56 @@ def _what_is_missing(ctx: Context, session: int) -> str:
     if waiting:
         shown = NAMES_SHOWN if sum(map(len, waiting)) > 300 else len(waiting)
         return f"Still to roll or choose: {names(waiting, shown)}."
-    if len(ended_after(ctx.draft, session)) >= SESSIONS_KEPT:
+    if _is_old(ctx, session):
         return "Any other rolls of that session are in `/history`."
     return "Everyone has rolled." if takes_rolls else ""
 
 
+@live("report", watches=(Roll, Woven, Relationship, Creation, Character, Npc, Session, Absence, Joined, Campaign))
+def report_post(ctx: Context, session: int, number: int, hour: str) -> Card:
+    if _is_old(ctx, session):
+        raise LetGo
+    return _message(ctx, session, number, hour)
+
+
+def _is_old(ctx: Context, session: int) -> bool:
+    """Whether some of a session's rolls may have been dropped."""
+    return len(ended_after(ctx.draft, session)) >= SESSIONS_KEPT
+
+
+def _message(ctx: Context, session: int, number: int, hour: str) -> Card:
+    parts = _parts(_rolls_of(ctx, session), by_hour=True)
+    if (number, hour) not in _keys(parts):
+        return Card(lines=[f"This part of session {session}'s report was undone."], colour=Colour.QUIET)
+    ticks = [REPORT.button("Tick off what you weave in", session=session)] if parts[number].dice else []
+    return _card(ctx, session, parts, number, *ticks)
+
+
 def send_reports(ctx: Context) -> None:
+    """Dice go through the outbox, which reaches a new GM and replaces a deleted message. All else is only an edit."""
     changes = [change for (kind, _), change in ctx.draft.changes.items() if kind is Roll]
     before = [change.before for change in changes if isinstance(change.before, Roll)]
     after = [change.after for change in changes if isinstance(change.after, Roll)]
     altered = _settled(before) ^ _settled(after)
     for session in sorted({roll.session for roll in altered if not is_history(ctx.draft, roll)}):
         rolls = _rolls_of(ctx, session)
-        parts = _parts(ctx, rolls, by_hour=True)
-        keys = _keys(session, parts)
-        for number, key in enumerate(keys):
-            ticks = [REPORT.button("Tick off what you weave in", session=session)] if parts[number].dice else []
-            card = _card(ctx, session, parts, number, *ticks)
-            ctx.brief_gms(card, key=key, if_closed=WAITING, read_with=REPORT, session=session)
+        keys = _keys(_parts(rolls, by_hour=True))
+        for key in keys:
+            _send(ctx, session, *key, if_closed=WAITING)
         if _settled(before):  # Something was taken back, which may have emptied a message.
             earlier = {*rolls} - {*after} | {roll for roll in before if roll.session == session}
-            for key in sorted({*_keys(session, _parts(ctx, earlier, by_hour=True))} - {*keys}):
-                card = Card(lines=[f"This part of session {session}'s report was undone."], colour=Colour.QUIET)
-                ctx.brief_gms(card, key=key, session=session)
+            for key in sorted({*_keys(_parts(earlier, by_hour=True))} - {*keys}):
+                _send(ctx, session, *key)
 
 
-def _keys(session: int, parts: list[ReportPart]) -> list[str]:
-    """Each part's outbox key. It holds the hour, so that a roll made again much later is not a silent edit."""
-    return [f"report {session} {number} {part.opened:%Y%m%d%H}" for number, part in enumerate(parts)]
+def _send(ctx: Context, session: int, number: int, hour: str, if_closed: str = "") -> None:
+    render = _message if _is_old(ctx, session) else report_post.card
+    card, key = render(ctx, session, number, hour), f"report {session} {number} {hour}"
+    ctx.brief_gms(card, key=key, if_closed=if_closed, read_with=REPORT, session=session)
+
+
+def _keys(parts: list[ReportPart]) -> list[tuple[int, str]]:
+    return [(number, part.hour) for number, part in enumerate(parts)]
 
 
 def _settled(rolls: list[Roll]) -> set[Roll]:
@@ -108,7 +141,7 @@ def _settled(rolls: list[Roll]) -> set[Roll]:
 
 
 def checklist(ctx: Context, session: int, page: int) -> Card:
-    parts = _parts(ctx, _rolls_of(ctx, session), by_hour=False)
+    parts = _parts(_rolls_of(ctx, session), by_hour=False)
     if not parts:
         raise Refusal(f"I hold no settled rolls for session {session}. Older ones are in `/history`.")
     page = min(page, len(parts) - 1)
@@ -119,10 +152,10 @@ def checklist(ctx: Context, session: int, page: int) -> Card:
             die=given_key(die),
             page=page,
         )
-        for die, _ in parts[page].dice
+        for die in parts[page].dice
     ]
     pager = ctx.pager(page, more=page + 1 < len(parts), of=REPORT.call(session=session))
-    is_done = all(is_woven(ctx.draft, die) for part in parts for die, _ in part.dice)
+    is_done = all(is_woven(ctx.draft, die) for part in parts for die in part.dice)
     several = [] if is_done else [TICK_OFF.button("Tick several, or say how", session=session)]
     return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *several, *pager)
 

@@ -212,6 +212,7 @@ async def test_what_waits_for_the_gm_comes_from_every_mechanic(table):
     await table.ana.does("character ready")
     await table.ana.does("bond declare", slot="Mentor", target="Bo", description="Taught me more")
     await table.bo.does("carouse", description="Dice", skill="Charm", rolled="1", complication=2)
+    await table.cy.does("strain score", value=12, level=3)
     await table.cy.does("strain save", rolled="2", onset=1)
     await table.cy.does("reliance rest")
     waiting = (await table.gm("session prep")).text.partition("Waiting for you")[2]
