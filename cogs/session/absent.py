@@ -38,7 +38,7 @@ def absent_from(ctx: Context, player: Person, number: int, away: bool) -> Card:
 
 
 def _button(ctx: Context, player: Person, number: int) -> Button:
-    away = is_at(ctx.draft, number, player.id)
+    away = roster.will_be_at(ctx.draft, number, player.id)
     label = f"Session {number}: {'absent' if away else 'present'}"
     return absent_from.button(label, player=player, number=number, away=away).once()
 

@@ -4,19 +4,19 @@ from bot.cog import cogs_in_play, loaded_cogs
 from bot.commands.context import Context
 from bot.messages.cards import Card
 from cogs.session import prep
-from cogs.session.cards import closing_post, opening_post
+from cogs.session.posts import closing_post, opening_post
 from rules.table import session_moves
 from rules.table.schedule import ScheduledStart
 from rules.table.session_moves import Ended
 from rules.table.sessions import Session, uses_sign_up
 
 
-async def beginning(ctx: Context, begun: Session) -> Card:
+async def beginning(ctx: Context, begun: Session, next_length: str | None = None) -> Card:
     ctx.record(f"Session {begun.number} began.")
     await prep.send(ctx)
     for cog in cogs_in_play(ctx):
         cog.session_began(ctx)
-    return opening_post(ctx, begun.number)
+    return opening_post(ctx, begun, next_length)
 
 
 def end(ctx: Context, ended: Ended) -> None:
@@ -28,9 +28,9 @@ def end(ctx: Context, ended: Ended) -> None:
 
 async def end_with_prompt(ctx: Context, ended: Ended) -> Card:
     end(ctx, ended)
-    card = closing_post(ctx, ended.number)
     await start_waiting(ctx, ended.waiting)
-    return card
+    session = ctx.draft.get(Session, ended.number)
+    return closing_post.card(ctx, session.number, session.opened_in, session.ended_in, int(ended.overran))
 
 
 def drop(ctx: Context, session: Session) -> tuple[list[str], ScheduledStart | None]:

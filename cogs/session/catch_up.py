@@ -1,52 +1,19 @@
 """The buttons for a table that forgot to start or end a session."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from bot.cog import mechanics
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
-from bot.messages.cards import Button, Card, RefusalWithButtons
-from bot.messages.text import escape
+from bot.messages.cards import Card
 from cogs.session import announce
-from cogs.session.cancel import did_not_play
-from cogs.session.cards import naming
+from cogs.session.offers import Offer, catch_up
 from rules.core.refusal import Refusal
 from rules.table import session_moves
 from rules.table.session_moves import still
-from rules.table.sessions import Session, looks_out_of_date, newest
-
-
-class Offer(NamedTuple):
-    """A way to move the session count on, with what it would cost."""
-
-    warnings: Sequence[str] = ()  # Plain text.
-    buttons: Sequence[Button] = ()
-
-    def after(self, refusal: Refusal) -> RefusalWithButtons:
-        return RefusalWithButtons(" ".join([str(refusal), *self.warnings]), *self.buttons)
-
-    def add_to(self, card: Card) -> Card:
-        card.lines = [*card.lines, *map(escape, self.warnings)]
-        card.controls = [*card.controls, *self.buttons]
-        return card
-
-
-def catch_up(ctx: Context, session: Session, length: str | None = None) -> Offer:
-    """The offer to move a forgotten session count on by one. If that would expire dice, it has another way out."""
-    following, this = newest(ctx.draft).number + 1, naming(session)
-    if session.running:
-        ending = session.number
-        onward = go_on.button(f"End {ending} and start {following}", **this, length=length)
-        unplayed = did_not_play.button("We didn't play", **this)
-    else:
-        ending = following
-        onward = we_played.button(f"We played {ending}: close it and roll", **this)
-        unplayed = did_not_play.button("We didn't play", number=ending)
-    warnings = [line for mechanic in mechanics(ctx) for line in mechanic.at_stake(ctx, ending)]
-    return Offer(warnings, [onward.primary().once(), *([unplayed.once()] if warnings else [])])
+from rules.table.sessions import looks_out_of_date
 
 
 def stale_session_offer(ctx: Context) -> Offer:

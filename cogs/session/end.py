@@ -6,8 +6,8 @@ from bot.commands.context import Context
 from bot.messages.cards import Card, Colour
 from bot.messages.text import moment
 from cogs.session import announce
-from cogs.session.catch_up import catch_up
 from cogs.session.group import session
+from cogs.session.offers import catch_up
 from rules.table import session_moves
 from rules.table.session_moves import AlreadyEnded, still
 from rules.table.sessions import Session
@@ -29,8 +29,7 @@ async def _end(ctx: Context, ending: Session) -> Card:
         ended = session_moves.end(ctx.draft, ending)
     except AlreadyEnded as refusal:
         raise catch_up(ctx, ending).after(refusal) from None
-    card = await announce.end_with_prompt(ctx, ended)
-    return catch_up(ctx, ctx.session).add_to(card) if ended.overran else card
+    return await announce.end_with_prompt(ctx, ended)
 
 
 @control("session.snooze", Access.TABLE)

@@ -5,9 +5,9 @@ from bot.commands.access import Access
 from bot.commands.context import Context
 from bot.messages.cards import Card
 from cogs.session import announce
-from cogs.session.cards import naming
-from cogs.session.catch_up import catch_up, go_on
+from cogs.session.cards import as_typed
 from cogs.session.group import session
+from cogs.session.offers import catch_up
 from cogs.session.options import Length
 from rules.table import session_moves
 from rules.table.session_moves import StillRunning
@@ -24,12 +24,5 @@ async def start(ctx: Context, length: Length = None) -> Card:
         begun = session_moves.start(ctx.draft, lasts, ctx.channel)
     except StillRunning as refusal:
         raise catch_up(ctx, refusal.session, length).after(refusal) from None
-    card = await announce.beginning(ctx, begun)
-    if may_be_over:
-        onward = go_on.button(f"End {begun.number} and start {begun.number + 1}", **naming(begun), length=length)
-        card.lines = [
-            *card.lines,
-            "Some have rolled for it already. If it has been played, a GM can go on to the next.",
-        ]
-        card.controls = [*card.controls, onward.once()]
-    return card
+    next_length = as_typed(lasts) if length else ""
+    return await announce.beginning(ctx, begun, next_length if may_be_over else None)

@@ -5,43 +5,43 @@ from contextlib import aclosing
 from bot.cog import every_mechanic
 from bot.commands.action import timer
 from bot.commands.context import Context
-from bot.messages.cards import Card, Colour
 from cogs.session import announce
-from cogs.session.cards import reminder_post
-from cogs.session.catch_up import Offer, catch_up
+from cogs.session.cards import as_typed
+from cogs.session.notice import post_notice
+from cogs.session.posts import game_time_post, reminder_post
 from data import journal
 from rules.maintenance.undo import UNDO
 from rules.table import schedule_moves
-from rules.table.schedule import Schedule, ScheduledStart
+from rules.table.game_night import GameNight, take_due_notice
+from rules.table.schedule import Schedule
 from rules.table.schedule_moves import GameTime
-from rules.table.sessions import Reminder, Session, gms_of
+from rules.table.sessions import Reminder, Session
 
 ENTRIES_AT_ONCE = 16  # A session that was played shows it within its last few.
 
 
-@timer(Schedule, Reminder)
-async def keep_time(ctx: Context, _: Schedule | Reminder) -> None:
-    """One timer serves both, so that whatever was missed in downtime comes as one message."""
+@timer(Schedule, Reminder, GameNight)
+async def keep_time(ctx: Context, _: Schedule | Reminder | GameNight) -> None:
+    """One timer serves all three, so that whatever was missed in downtime comes as one message."""
     begun, held_up, blocking = await _open_scheduled(ctx) if schedule_moves.is_game_time(ctx.draft) else GameTime()
     opening = await announce.beginning(ctx, begun) if begun else None
-    offer = _offer(ctx, blocking, held_up) if blocking and held_up else Offer()
+    next_length = as_typed(held_up.length) if held_up else ""
     reminded = []
     for reminder in schedule_moves.take_due_reminders(ctx.draft):
         ctx.record(f"Session {reminder.session}'s time was up.")
         if session := ctx.draft.find(Session, reminder.session):
-            card = reminder_post(ctx, ctx.draft.turn_to(session).number)
-            if session == blocking:  # The reminder already names the dice, and offers to drop the session.
-                card.controls = [*card.controls, offer.buttons[0]]
-            elif session == begun and opening:
-                card.controls = [*card.controls, *opening.controls]
-            ctx.post(card, reminder.channel)
+            ctx.draft.turn_to(session)
+            key = session.number, session.opened_in, int(session == begun), next_length if session == blocking else ""
+            ctx.post(reminder_post.card(ctx, *key), reminder.channel)
             reminded.append(session)
     if opening and begun not in reminded:
         ctx.post(opening)
     if blocking and blocking not in reminded:
-        lines = [f"It is time to play, but session {blocking.number} was never ended."]
-        pings = gms_of(ctx.draft, blocking.number)
-        ctx.post(offer.add_to(Card("Game time", lines, colour=Colour.MIXED, pings=pings)))
+        ctx.post(game_time_post.card(ctx, blocking.number, blocking.opened_in, next_length))
+    if night := take_due_notice(ctx.draft):
+        post_notice(ctx, night)
+    if not ctx.events:
+        ctx.record("The next game night's notice fell due.", routine=True)
 
 
 async def _open_scheduled(ctx: Context) -> GameTime:
@@ -67,7 +67,3 @@ async def _was_played(ctx: Context, session: Session) -> bool:
             if not (undone_by or entry.action == UNDO) and schedule_moves.shows_play(entry):
                 return True
     return False
-
-
-def _offer(ctx: Context, blocking: Session, held_up: ScheduledStart) -> Offer:
-    return catch_up(ctx, blocking, f"{held_up.length.total_seconds() // 60:.0f}m" if held_up.length else "none")

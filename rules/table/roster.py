@@ -5,8 +5,9 @@ from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.table.campaign import Player
 from rules.table.draft import Draft
+from rules.table.game_night import GameNight, is_coming, withdraw_answer
 from rules.table.session_moves import has_overrun
-from rules.table.sessions import Absence, Joined, Session, is_at, is_open, newest, uses_sign_up
+from rules.table.sessions import Absence, Joined, Session, is_at, is_open, newest, next_number, uses_sign_up
 
 MOST_AHEAD = 10  # Sessions, for an absence that is known in advance.
 
@@ -34,6 +35,14 @@ def roster(ledger: Ledger, number: int) -> list[Player]:
     return [player for player in ledger.all(Player) if is_at(ledger, number, player.user)]
 
 
+def will_be_at(ledger: Ledger, number: int, player: str) -> bool:
+    """Whether a player is on a roster or, for the next session, has not said that they will miss its night."""
+    night = ledger.find(GameNight)
+    if night and number == next_number(ledger) and not ledger.find(Session, number):
+        return is_coming(ledger, night.id, player) is not False
+    return is_at(ledger, number, player)
+
+
 def join(draft: Draft, player: Person, number: int) -> None:
     """Put a player on the roster of a session that is running or has just ended."""
     if not is_open(draft, number):
@@ -54,7 +63,7 @@ def toggle_absence(draft: Draft, player: Person, number: int | None = None) -> i
     """Mark a player absent from a session, or present again. Returns the session's number."""
     _check_player(draft, player)
     number = number or _session_meant(draft)
-    is_there, session = is_at(draft, number, player.id), draft.find(Session, number)
+    is_there, session = will_be_at(draft, number, player.id), draft.find(Session, number)
     if session and session.sign_up and not (is_there or session.dropped):
         raise NotOnRoster(player, number)
     set_absence(draft, player, number, away=is_there)
@@ -69,7 +78,7 @@ def set_absence(draft: Draft, player: Person, number: int, *, away: bool) -> Non
         raise Refusal(f"Session {number} was not played, so it costs nobody a die.")
     if not session:
         _check_coming(draft, number)
-    if is_at(draft, number, player.id) != away:
+    if will_be_at(draft, number, player.id) != away:
         raise Refusal(f"{player.name} is already marked {'absent from' if away else 'present for'} session {number}.")
     sign_up = bool(session and session.sign_up)
     mark = Joined(number, player.id) if sign_up else Absence(number, player.id)
@@ -77,6 +86,8 @@ def set_absence(draft: Draft, player: Person, number: int, *, away: bool) -> Non
         draft.drop(mark)
     else:
         draft.put(mark)
+    if not session and number == next_number(draft):
+        withdraw_answer(draft, player.id)
 
 
 def _session_meant(draft: Draft) -> int:

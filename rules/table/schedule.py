@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rules.core.fields import Moment, Value
+from rules.core.fields import Moment, SessionNumber, Value
 from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.table.campaign import Campaign
@@ -48,6 +48,7 @@ class Schedule(Record, frozen=True):
     every: Annotated[int, Meta(ge=1, le=MAX_WEEKS_APART)]
     held_up: Moment | None = None  # The last start that came while a session was running.
     leap: Leap | None = None  # Kept until the next start, in case the clock goes back.
+    held_up_by: SessionNumber | None = None  # The session that was running at `held_up`.
 
     @property
     def due(self) -> datetime:

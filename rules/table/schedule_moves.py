@@ -9,9 +9,10 @@ from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.table.draft import Draft
+from rules.table.game_night import begun_for, follow_schedule
 from rules.table.schedule import Schedule, ScheduledStart, following, keeping_skips, latest, rewound
 from rules.table.session_moves import coming, start_scheduled
-from rules.table.sessions import OUT_OF_DATE, Reminder, Session, clash, rivals
+from rules.table.sessions import OUT_OF_DATE, Reminder, Session, rivals
 
 
 class Skipped(NamedTuple):
@@ -29,16 +30,17 @@ class GameTime(NamedTuple):
 
 def set_schedule(draft: Draft, schedule: Schedule) -> Schedule:
     old = draft.find(Schedule)
-    return draft.put(keeping_skips(schedule, old, draft.now) if old else schedule)
+    return _put(draft, keeping_skips(schedule, old, draft.now) if old else schedule)
 
 
 def skip(draft: Draft) -> Skipped:
     schedule = _schedule_of(draft)
-    return Skipped(schedule, draft.put(following(schedule)))
+    return Skipped(schedule, _put(draft, following(schedule)))
 
 
 def unschedule(draft: Draft) -> None:
     draft.drop(_schedule_of(draft))
+    follow_schedule(draft)
 
 
 def is_game_time(draft: Draft) -> bool:
@@ -68,15 +70,13 @@ def open_session(draft: Draft, channel: str) -> GameTime:
     schedule, wanted = latest(draft.get(Schedule), draft.now), coming(draft, channel)
     planned = ScheduledStart(schedule.due, schedule.length)
     moved_on = draft.put(following(schedule))
-    for session in draft.all(Session):
-        began = session.since if session.running and session.started else session.began
-        if began and planned.at - began < OUT_OF_DATE and clash(session, wanted):
-            draft.turn_to(session)  # The GM has started this very session by hand, and may have ended it too.
-            return GameTime()
+    if session := begun_for(draft, planned.at):
+        draft.turn_to(session)
+        return GameTime()
     if not (blocking := rivals(draft, wanted)):
         return GameTime(begun=start_scheduled(draft, planned, channel))
     session = draft.turn_to(blocking[0])
-    draft.put(replace(moved_on, held_up=planned.at))
+    draft.put(replace(moved_on, held_up=planned.at, held_up_by=session.number))
     if planned.length and not draft.find(Reminder, session.number):
         draft.put(Reminder(planned.at + planned.length, channel, session.number))
     return GameTime(held_up=planned, held_up_by=session)
@@ -94,12 +94,18 @@ def rewind(draft: Draft) -> bool:
     moved = draft.find(Schedule)
     if not (moved and moved.leap and (schedule := rewound(moved, draft.now))):
         return False
-    draft.put(schedule)
+    _put(draft, schedule)
     draft.drop(*(reminder for reminder in draft.all(Reminder) if reminder.at > moved.leap.noticed))
     for session in draft.all(Session):
         if session.since > draft.now:  # Or every start until then would be taken for this session's.
             draft.put(replace(session, since=draft.now, until=None, began=None))
     return True
+
+
+def _put(draft: Draft, schedule: Schedule) -> Schedule:
+    draft.put(schedule)
+    follow_schedule(draft)
+    return schedule
 
 
 def _schedule_of(ledger: Ledger) -> Schedule:

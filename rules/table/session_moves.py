@@ -12,7 +12,8 @@ from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.table.campaign import Campaign, Pace, Player
 from rules.table.draft import Draft
-from rules.table.schedule import ScheduledStart, waiting_start
+from rules.table.game_night import fill_roster
+from rules.table.schedule import Schedule, ScheduledStart, waiting_start
 from rules.table.sessions import (
     ENDED_KEPT,
     KEPT_EACH,
@@ -80,7 +81,8 @@ def length_of(ledger: Ledger, typed: str | None) -> timedelta | None:
 
 def coming(draft: Draft, channel: str) -> Session:
     """The session that a start in this place would make."""
-    return Session(next_number(draft), draft.now, place=channel, gm=draft.where.user, sign_up=uses_sign_up(draft))
+    number, gm = next_number(draft), draft.where.user
+    return Session(number, draft.now, place=channel, gm=gm, sign_up=uses_sign_up(draft), opened_in=draft.number)
 
 
 def start(draft: Draft, length: timedelta | None, channel: str) -> Session:
@@ -98,7 +100,10 @@ def start_after(draft: Draft, last: Ended, typed_length: str | None, channel: st
     length = length_of(draft, typed_length)
     if last.waiting and (not typed_length or length == last.waiting.length):
         return _begin(draft, last.waiting.at, last.waiting.length, channel, scheduled=False)  # A GM is starting it.
-    return start(draft, length, channel)
+    begun = start(draft, length, channel)
+    if last.waiting:
+        fill_roster(draft, begun, last.waiting.at)
+    return begun
 
 
 def _begin(draft: Draft, at: datetime, length: timedelta | None, channel: str, *, scheduled: bool) -> Session:
@@ -110,6 +115,7 @@ def _begin(draft: Draft, at: datetime, length: timedelta | None, channel: str, *
     _check_room(draft)
     if session.until:
         draft.put(Reminder(session.until, channel, session.number))
+    fill_roster(draft, session, at)
     return draft.turn_to(draft.put(session))
 
 
@@ -127,8 +133,15 @@ def count_as_played(draft: Draft, channel: str) -> Ended:
     session = coming(draft, channel)
     for rival in rivals(draft, session):
         raise StillRunning(rival)
+    fill_roster(draft, session, _unstarted_night(draft, session) or draft.now)
     _close(draft, session)
     return Ended(session.number, None, overran=False)
+
+
+def _unstarted_night(ledger: Ledger, session: Session) -> datetime | None:
+    """The scheduled start that the last session held up, if that is the only one to have run since."""
+    schedule, last = ledger.find(Schedule), last_before(ledger, session)
+    return schedule.held_up if schedule and last and schedule.held_up_by == last.number else None
 
 
 def _close(draft: Draft, session: Session) -> None:

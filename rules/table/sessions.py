@@ -55,6 +55,7 @@ class Session(Record, frozen=True):
     gm: UserId | None = None  # Nobody in particular runs one that the schedule opened.
     sign_up: bool = False  # Its roster is those who have `Joined`. Otherwise it is all who have no `Absence`.
     began: Moment | None = None  # Kept when it ends, if a GM had started it.
+    opened_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that began it, if that is known.
     ended_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that ended it, if that is known.
     dropped: bool = False  # It was not played, but a later one has a higher number. Nobody was at it.
 

@@ -94,6 +94,7 @@ async def test_a_second_reopen_button_does_not_go_back_another_session(table):
 
 @pytest.mark.parametrize("label", ["Snooze", "End session", "We didn't play"])
 async def test_a_dropped_sessions_reminder_does_nothing_to_its_replay(table, label):
+    await table.hold_back_edits()
     await table.next_session()
     await table.wait(4 * HOUR)
     old = table.posts[-1]

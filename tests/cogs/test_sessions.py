@@ -86,6 +86,7 @@ async def test_the_reminder_pings_those_present_and_says_who_is_to_roll(table):
 
 
 async def test_each_snooze_brings_the_reminder_again_and_an_end_cancels_it(table):
+    await table.hold_back_edits()
     await table.gm.does("session start", length="1h")
     await table.wait(HOUR)
     for count in (2, 3):
@@ -101,6 +102,7 @@ async def test_each_snooze_brings_the_reminder_again_and_an_end_cancels_it(table
 
 
 async def test_an_old_reminders_roll_button_explains(table):
+    await table.hold_back_edits()
     prompt = await table.gm.does("session end")
     await table.gm.does("session start")
     await table.gm.does("session end")

@@ -108,7 +108,7 @@ def test_a_start_that_is_held_up_follows_the_end(draft, weekly):
     planned = ScheduledStart(weekly.due + WEEK, HOUR)
     assert game_time(draft) == GameTime(held_up=planned, held_up_by=draft.session)
     begun = session_moves.start_after(draft, session_moves.end(draft, draft.session), None, "2")
-    assert begun == Session(2, planned.at, until=planned.at + HOUR, place="2")
+    assert begun == Session(2, planned.at, until=planned.at + HOUR, place="2", opened_in=draft.number)
 
 
 def test_a_session_started_early_by_hand_is_left_alone(draft, weekly):

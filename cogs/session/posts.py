@@ -1,0 +1,156 @@
+"""A session's posts: its opening, its reminder, its close, and the call when it holds up the next.
+
+All are live. Each key begins with the session's number and `opened_in`, since a dropped session's number is used again.
+"""
+
+from dataclasses import replace
+
+from bot.commands.context import Context
+from bot.commands.live import live
+from bot.messages.cards import Card, Colour, Control, Menu, Reference
+from bot.messages.text import moment, names
+from cogs.common.mechanics import has_closing_rolls
+from cogs.common.reach import no_bot_warning
+from cogs.recap import previously_on
+from cogs.session.cards import ROSTER_SHOWN, from_mechanics, naming, roster_line
+from cogs.session.offers import DID_NOT_PLAY, catch_up
+from rules.core.records import Record
+from rules.table.campaign import Player
+from rules.table.mechanics import MechanicChoice
+from rules.table.session_moves import last_before, named_by_button
+from rules.table.sessions import Absence, Joined, Reminder, Session, gms_of, is_open, newest, present
+
+# The modules of these actions import this one.
+JOIN = Reference("session.join", "number", "since")
+ADD_PLAYERS = Reference("session.add-players", "number")
+SNOOZE = Reference("session.snooze", "number", "since")
+END = Reference("session.end", "number", "since")
+
+ANY_RECORD = (Record,)  # A mechanic's part of a post may read anything.
+
+
+def opening_post(ctx: Context, session: Session, next_length: str | None = None) -> Card:
+    """With `next_length`, which may be empty, it offers to go straight on to the next session."""
+    part = from_mechanics(ctx, session.number, lambda mechanic: mechanic.opening(ctx))
+    kind = opening_with_mechanics if part.lines or part.controls else opening
+    return kind.card(ctx, session.number, session.opened_in, *([] if next_length is None else [next_length]))
+
+
+def _opening(ctx: Context, number: int, opened_in: int, next_length: str | None = None) -> Card:
+    title = f"Session {number} begins"
+    if not (session := _open_session(ctx, number, opened_in)):
+        return _past(ctx, number, opened_in, title)
+    card = _welcome(ctx, session)
+    card = replace(card, title=title, lines=[_time_left(ctx, session), *card.lines, *no_bot_warning(ctx)])
+    if next_length is None or not session.running:
+        return card
+    rolled = "Some have rolled for it already. If it has been played, a GM can go on to the next."
+    return catch_up(ctx, session, next_length or None).add_to(replace(card, lines=[*card.lines, rolled]))
+
+
+# Most opening posts have no mechanic's part, and so cost the session's commands nothing.
+opening = live("session opening", watches=(Session, Absence, Joined, Player, MechanicChoice))(_opening)
+opening_with_mechanics = live("session opening with mechanics", watches=ANY_RECORD)(_opening)
+
+
+def _time_left(ctx: Context, session: Session) -> str:
+    if not session.running:
+        return "It has ended."
+    if not session.until:
+        return "It has no set length, so use `/session end` when the story pauses."
+    ending = "Closing rolls" if has_closing_rolls(ctx) else "Time is up"
+    return f"{ending}: {moment(session.until, 't')}, {moment(session.until)}."
+
+
+def _welcome(ctx: Context, session: Session) -> Card:
+    """Who is at a session, and what they can do as it opens."""
+    number = session.number
+    lines: list[str] = []
+    controls: list[Control] = []
+    if session.running:
+        part, last = from_mechanics(ctx, number, lambda each: each.opening(ctx)), last_before(ctx.draft, session)
+        lines += part.lines
+        controls += [*part.controls, *previously_on(last.number if last else None)]
+    if session.sign_up:
+        lines.append(roster_line(ctx, number))
+        controls += [JOIN.button("Join", **naming(session)).primary()] if session.running else []
+        controls.append(ADD_PLAYERS.button("GM: add players", number=number))
+    elif away := [each.name for each in ctx.draft.all(Player) if ctx.draft.find(Absence, number, each.user)]:
+        lines.append(f"Absent: {names(away, ROSTER_SHOWN)}.")
+    return Card(lines=lines, controls=controls, colour=Colour.GOOD)
+
+
+@live("session reminder", watches=ANY_RECORD, single=True)
+def reminder_post(ctx: Context, number: int, opened_in: int, unannounced: int, next_length: str) -> Card:
+    """An `unannounced` session had no opening post. With `next_length`, a scheduled one waits for this to end."""
+    title = f"Session {number}: time is up"
+    if not (session := _open_session(ctx, number, opened_in)):
+        return _past(ctx, number, opened_in, title)
+    if not session.running:
+        return _closing_prompt(ctx, number, f"Session {number} has ended")
+    card, this = _closing_prompt(ctx, number, title), naming(session)
+    lines, controls = list(card.lines), list(card.controls)
+    if snoozed := ctx.draft.find(Reminder, number):
+        lines.append(f"I will call again {moment(snoozed.at)}.")
+    else:
+        controls.append(SNOOZE.button("Snooze 30 min", **this))
+    controls += [END.button("End session", **this), DID_NOT_PLAY.button("We didn't play", **this)]
+    if next_length:  # The lines already name the dice that would expire.
+        controls.append(catch_up(ctx, session, next_length).buttons[0])
+    if unannounced:
+        labels = {each.label for each in controls if not isinstance(each, Menu)}
+        controls += [
+            each for each in _welcome(ctx, session).controls if isinstance(each, Menu) or each.label not in labels
+        ]
+    return replace(card, lines=lines, controls=controls)
+
+
+@live("session closing", watches=ANY_RECORD)
+def closing_post(ctx: Context, number: int, opened_in: int, ended_in: int, overran: int) -> Card:
+    """If the session `overran`, the table may have played another since."""
+    title = f"Session {number} has ended"
+    if not (session := _open_session(ctx, number, opened_in)):
+        return _past(ctx, number, opened_in, title)
+    if session.running or session.ended_in != ended_in:
+        return Card(f"Session {number}", ["This end was taken back."], colour=Colour.QUIET, settled=True)
+    card = _closing_prompt(ctx, number, title)
+    return catch_up(ctx, session).add_to(card) if overran and named_by_button(ctx.draft, number) == session else card
+
+
+@live("game time", watches=ANY_RECORD, gone="The session that held this one up is no longer running.", single=True)
+def game_time_post(ctx: Context, number: int, opened_in: int, next_length: str) -> Card | None:
+    session = _open_session(ctx, number, opened_in)
+    if not (session and session.running):
+        return None
+    lines = [f"It is time to play, but session {number} was never ended."]
+    card = Card("Game time", lines, colour=Colour.MIXED, pings=gms_of(ctx.draft, number))
+    return catch_up(ctx, session, next_length).add_to(card)
+
+
+def _closing_prompt(ctx: Context, number: int, title: str) -> Card:
+    """What is left to do at a session's end. The changes that each mechanic may have seen share one menu."""
+    prompt = from_mechanics(ctx, number, lambda mechanic: mechanic.prompt(ctx))
+    lines, controls = list(prompt.lines), list(prompt.controls)
+    if prompt.changes:
+        lines.append("✏️ Did any tie grow, fade or begin?")
+        controls.append(Menu("Record a change…", prompt.changes))
+    players = dict.fromkeys(pc.player for pc in present(ctx.draft, number) if pc.player)
+    return Card(title, lines or ["Nothing needs settling."], controls, Colour.MIXED, pings=list(players))
+
+
+def _open_session(ctx: Context, number: int, opened_in: int) -> Session | None:
+    """A post's session, while anything about it can change."""
+    session = ctx.draft.find(Session, number)
+    is_same = session and session.started and session.opened_in == opened_in
+    return session if is_same and is_open(ctx.draft, number) else None
+
+
+def _past(ctx: Context, number: int, opened_in: int, title: str) -> Card:
+    """What a post says once its session is dropped, or no longer takes rolls."""
+    session = ctx.draft.find(Session, number)
+    if session:
+        was_played = session.opened_in == opened_in and not (session.running or session.dropped)
+    else:
+        was_played = number < newest(ctx.draft).number  # Old sessions keep no record.
+    line = "This session is over." if was_played else "This session was not played, and does not count."
+    return Card(title, [line], colour=Colour.QUIET, settled=True)
