@@ -8,6 +8,7 @@ from cogs.session.cancel import did_not_play
 from cogs.session.cards import naming
 from cogs.session.catch_up import go_on, we_played
 from cogs.session.end import end_now, snooze
+from cogs.session.offers import offer_to_end
 from cogs.session.reopen import drop_and_reopen
 from cogs.session.start import start
 from rules.core.ledger import Ledger
@@ -36,7 +37,9 @@ def _present(ctx: Context, number: int | None) -> Card:
     lines = [f"Session {session.number} is running."]
     if reminder := ctx.draft.find(Reminder, session.number):
         lines.append(f"I will call for its close {moment(reminder.at)}.")
-    return Card(lines=lines, controls=[end_now.button("GM: end it", **naming(session)).once()])
+    end_it = end_now.button("GM: end it", **naming(session))
+    unplayed = did_not_play.button("We didn't play", **naming(session))
+    return offer_to_end(ctx, session.number, end_it, unplayed).add_to(Card(lines=lines))
 
 
 GUARDS = {

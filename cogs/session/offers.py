@@ -33,7 +33,7 @@ class Offer(NamedTuple):
 
 
 def catch_up(ctx: Context, session: Session, length: str | None = None) -> Offer:
-    """The offer to move a forgotten session count on by one. If that would expire dice, it has another way out."""
+    """The offer to move a forgotten session count on by one."""
     following, this = newest(ctx.draft).number + 1, naming(session)
     if session.running:
         ending = session.number
@@ -43,5 +43,10 @@ def catch_up(ctx: Context, session: Session, length: str | None = None) -> Offer
         ending = following
         onward = WE_PLAYED.button(f"We played {ending}: close it and roll", **this)
         unplayed = DID_NOT_PLAY.button("We didn't play", number=ending)
+    return offer_to_end(ctx, ending, onward.primary(), unplayed)
+
+
+def offer_to_end(ctx: Context, ending: int, end_it: Button, unplayed: Button) -> Offer:
+    """A button that ends a session. If that would expire dice, they are named, and there is another way out."""
     warnings = [line for mechanic in mechanics(ctx) for line in mechanic.at_stake(ctx, ending)]
-    return Offer(warnings, [onward.primary().once(), *([unplayed.once()] if warnings else [])])
+    return Offer(warnings, [end_it.once(), *([unplayed.once()] if warnings else [])])

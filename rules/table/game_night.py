@@ -73,7 +73,7 @@ def take_due_notice(draft: Draft) -> GameNight | None:
 def begun_for(ledger: Ledger, starts: datetime) -> Session | None:
     """The session that began shortly before a scheduled start, and so stands for it. It may have ended too."""
     for session in ledger.all(Session):
-        began = session.since if session.running and session.started else session.began
+        began = session.started_at
         if began and starts - began < OUT_OF_DATE and _is_in_scheduled_place(ledger, session):
             return session
     return None

@@ -30,7 +30,8 @@ class GameTime(NamedTuple):
 
 def set_schedule(draft: Draft, schedule: Schedule) -> Schedule:
     old = draft.find(Schedule)
-    return _put(draft, keeping_skips(schedule, old, draft.now) if old else schedule)
+    schedule = keeping_skips(schedule, old, draft.now) if old else schedule
+    return _put(draft, following(schedule) if begun_for(draft, schedule.due) else schedule)
 
 
 def skip(draft: Draft) -> Skipped:

@@ -124,7 +124,7 @@ def end(draft: Draft, session: Session) -> Ended:
     if not session.running:
         raise AlreadyEnded(session)
     waiting = waiting_start(draft, session, draft.now)
-    _close(draft, replace(session, began=session.since if session.started and not session.scheduled else None))
+    _close(draft, replace(session, began=session.started_at))
     return Ended(session.number, waiting, has_overrun(draft, session) and not waiting)
 
 
@@ -200,7 +200,7 @@ def reopen(draft: Draft, session: Session) -> Session:
     for rival in rivals(draft, session):
         raise NextIsRunning(session.number, rival)
     _check_room(draft)
-    reopened = replace(session, since=draft.now, running=True, scheduled=False, began=None, ended_in=0)
+    reopened = replace(session, since=draft.now, running=True, scheduled=False, reopened=True, ended_in=0)
     if not session.sign_up and session != newest(draft):
         raise Refusal(f"Session {session.number} can't be reopened, because a later one has been played.")
     return draft.turn_to(draft.put(reopened))

@@ -46,7 +46,7 @@ class Session(Record, frozen=True):
     keyed_by = ("number",)
     limit = Limit(2500, "recent sessions")
     number: SessionNumber
-    since: Moment  # When it began or, once it has ended, when it did so.
+    since: Moment  # When it began, was reopened or ended, whichever came last.
     running: bool = True
     started: bool = True  # A new campaign is in its first session before anyone says so.
     until: Moment | None = None
@@ -54,7 +54,8 @@ class Session(Record, frozen=True):
     place: PlaceId | None = None
     gm: UserId | None = None  # Nobody in particular runs one that the schedule opened.
     sign_up: bool = False  # Its roster is those who have `Joined`. Otherwise it is all who have no `Absence`.
-    began: Moment | None = None  # Kept when it ends, if a GM had started it.
+    began: Moment | None = None  # Kept when it first ends, if it had been started.
+    reopened: bool = False
     opened_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that began it, if that is known.
     ended_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that ended it, if that is known.
     dropped: bool = False  # It was not played, but a later one has a higher number. Nobody was at it.
@@ -63,6 +64,11 @@ class Session(Record, frozen=True):
     def order(self) -> tuple[int, int]:
         """Sorts ended sessions by when they ended, whatever the host's clock said."""
         return self.ended_in, self.number
+
+    @property
+    def started_at(self) -> datetime | None:
+        """When a GM or the schedule started it, if that is known."""
+        return self.since if self.running and self.started and not self.reopened else self.began
 
     @property
     def timestamp(self) -> int:
@@ -258,9 +264,16 @@ def fitting(ledger: Ledger, where: Whereabouts) -> list[Session]:
         return bool(where.user and (session.gm == where.user or is_at(ledger, session.number, where.user)))
 
     live, over = running(ledger), just_ended(ledger)
+    theirs = [session for session in live if is_theirs(session)]
+    # Someone who was in two sessions at once may be closing this place's, though the other still runs.
+    closing = [
+        session
+        for session in over
+        if is_here(session) and is_theirs(session) and any(other.opened_in < session.ended_in for other in theirs)
+    ]
     return (
         [session for session in live if is_here(session)]
-        or [session for session in live if is_theirs(session)]
+        or [*closing, *theirs]
         or [session for session in over if is_here(session)]
         or [session for session in live if session.place in where.places]
         or [session for session in over if is_theirs(session)][-1:]

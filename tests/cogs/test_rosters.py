@@ -227,3 +227,69 @@ async def test_the_first_start_begins_story_time_afresh(table):
     await table.ana.does("round next", rounds=3)
     await table.gm.does("session start")
     assert "Round 1 → 2" in await table.ana.does("round next")
+
+
+async def test_a_command_where_a_session_has_just_ended_asks_before_it_goes_to_another(parties):
+    await parties.ana.press(parties.opening, "Join")
+    await parties.cy.does("session end")
+    asked = await parties.ana.refused("roll-relationships", rolled="1")
+    assert "session 2" in await parties.ana.press(asked, "Session 2")
+
+
+async def test_a_second_end_does_not_end_the_gms_other_session_unasked(parties):
+    await parties.cy.does("session start", where=parties.hall)
+    await parties.cy.does("session end")
+    assert (await parties.cy.refused("session end")).labels == ["Session 2", "Session 3"]
+
+
+async def test_last_weeks_session_reopened_for_a_moment_does_not_stand_for_tonights(table):
+    await table.gm.does("session start")
+    await table.gm.does("session end")
+    await table.wait(await schedule(table) - HOUR)
+    await table.gm.does("session reopen")
+    await table.gm.does("session end")
+    await table.wait(HOUR)
+    assert "Session 2 begins" in table.posts[-1]
+
+
+async def test_a_later_hour_set_after_the_game_begins_next_week(table):
+    await table.wait(await schedule(table, "14:00") + 3 * HOUR)
+    await table.gm.does("session end")
+    assert await schedule(table, "19:00") == pytest.approx(7 * DAY + 2 * HOUR, abs=60)
+
+
+async def test_the_answer_to_a_stale_button_names_the_dice_that_its_own_would_expire(table):
+    await table.hold_back_edits()
+    await table.gm.does("session start", length="1h")
+    await table.wait(HOUR)
+    reminder = table.posts[-1]
+    await withhold(table.ana)
+    await table.next_session()
+    present = await table.gm.press(reminder, "End session")
+    assert "expires Ana's 6" in present
+    assert present.labels == ["GM: end it", "We didn't play"]
+
+
+async def test_twenty_players_in_parties_lose_dice_only_where_they_play(table):
+    await table.gm.does("campaign settings", attendance="sign-up")
+    players = [table.join(f"player{number}") for number in range(20)]
+    places = [table.guild.create_text_channel(f"party{number}") for number in range(4)]
+    for place in places:
+        await table.gm.does("campaign link", channel=place)
+        await table.gm.does("session start", where=place)
+    for number, player in enumerate(players):
+        table.channel = places[number % 4]
+        await player.does("character create", name=f"Hero {number}")
+        await player.does("relationship add", npc="Duke", type="positive")
+        await withhold(player)
+    for place in places:
+        closing = await table.gm.does("session end", where=place)
+        assert len(closing.messages[0].mentions) == 5
+    table.channel = places[0]
+    for _ in range(15):  # More than the bot keeps rosters for.
+        await players[0].press(await table.gm.does("session start"), "Join")
+        await table.gm.does("session end")
+    assert "You hold no die" in await players[0].refused("reserve spend")
+    await table.gm.does("session start")
+    for player in players[1:]:
+        await player.does("reserve spend")
