@@ -32,7 +32,7 @@ async def test_timers_sleep_and_missed_game_nights_do_not_ring_on_restoring(tabl
     await table.gm.does("session schedule", day="Friday", time="19:30", timezone="London")
     archived = await table.gm.does("campaign archive")
     posts = len(table.posts)
-    await table.wait(15 * DAY)
+    await table.wait(16 * DAY)  # The next game night is too far off for its notice.
     await table.gm.press(archived, "Restore it")
     assert len(table.posts) == posts + 1
     await table.wait(7 * DAY)

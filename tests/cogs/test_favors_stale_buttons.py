@@ -67,6 +67,7 @@ async def test_a_fine_is_not_paid_from_a_card_that_did_not_show_them_lying_low(t
 
 
 async def test_an_old_downtime_button_offers_the_next_one(table):
+    await table.hold_back_edits()
     prompt = await table.gm.does("session end")
     await table.gm.does("downtime next")
     stale = await table.gm.press(prompt, "GM: begin downtime 2")

@@ -118,6 +118,7 @@ async def test_a_gm_negotiates_for_a_character_or_for_the_party(table):
 
 
 async def test_the_session_end_prompt_offers_the_gm_one_new_downtime(table):
+    await table.hold_back_edits()
     await table.gm.does("standing set", npc="Duke", level=1)
     prompt = await table.gm.does("session end")
     assert "🍻 GM: a standing changed" in prompt.labels

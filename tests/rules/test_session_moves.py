@@ -67,7 +67,7 @@ def test_reopening_waits_for_the_next_session_to_be_dropped(draft):
     with pytest.raises(NextIsRunning):
         session_moves.reopen(draft, session_moves.to_reopen(draft))
     assert session_moves.cancel(draft, draft.session).number == 2
-    assert session_moves.reopen(draft, session_moves.to_reopen(draft)) == Session(1, draft.now)
+    assert session_moves.reopen(draft, session_moves.to_reopen(draft)) == Session(1, draft.now, reopened=True)
 
 
 def test_an_absence_is_marked_once_and_can_be_taken_back(draft):
