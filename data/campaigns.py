@@ -33,6 +33,13 @@ SELECT body, (SELECT group_concat(json_extract(key, '$[0]')) FROM record WHERE c
        (SELECT json_extract(body, '$.user') FROM record WHERE campaign = id AND type = 'Founder'), id
 FROM campaign JOIN record ON campaign = id AND type = 'Campaign' WHERE {} ORDER BY id DESC
 """
+_SEATED = """archived IS NULL AND id IN (
+    SELECT campaign FROM record AS seat INDEXED BY record_by_seat
+    WHERE type IN ('Gm', 'Player') AND key = json_array(?1) AND (type = 'Gm' OR EXISTS (
+        SELECT 1 FROM record WHERE campaign = seat.campaign AND type = 'Character'
+        AND json_extract(body, '$.player') = ?1 AND json_extract(body, '$.retired') IS NOT 1
+    ))
+)"""
 
 
 class Listing(NamedTuple):
@@ -100,6 +107,10 @@ class Campaigns:
     async def listed_in(self, guild: str) -> list[Listing]:
         """Newest first."""
         return await self._listed("guild = ?", guild)
+
+    async def listed_for(self, user: str) -> list[Listing]:
+        """Those that a user runs or has a character in, newest first. Archived ones are left out."""
+        return await self._listed(_SEATED, user)
 
     async def check_share(self, guild: str, founder: str | None) -> None:
         check_campaign_share([each.founder for each in await self.listed_in(guild)], founder)

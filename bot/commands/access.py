@@ -15,6 +15,7 @@ CREATE_CAMPAIGN = Reference("campaign create")
 RESTORE_CAMPAIGN = Reference("campaign.restore", "which")
 CREATE_CHARACTER = Reference("character create")
 CLAIM = Reference("character.claim")
+NOT_IN_A_DM = "Use this in your campaign's channel."
 
 
 class Access(Enum):
@@ -24,6 +25,10 @@ class Access(Enum):
     TABLE = "players and GMs"
     GM = "GMs"
     GM_OR_MANAGER = "GMs and server managers"
+
+    @property
+    def needs_a_campaign(self) -> bool:
+        return self not in (Access.FOUNDER, Access.OPEN)
 
 
 def admit(ctx: Context, access: Access, *, by_control: bool = False) -> None:
@@ -69,7 +74,7 @@ def _no_campaign(ctx: Context, *, by_control: bool) -> Refusal:
     if by_control:
         return Refusal("That button belongs to a campaign that no longer exists.")
     if not ctx.origin.guild:
-        return Refusal("Use this in your campaign's channel.")
+        return Refusal(NOT_IN_A_DM)
     start = CREATE_CAMPAIGN.button("Start a campaign")
     if archived := ctx.campaigns.archived_at(ctx.origin.guild, ctx.origin.places):
         restorable = [each for each in archived if may_restore(ctx, each)][: ROW - 1]

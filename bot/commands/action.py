@@ -30,17 +30,20 @@ class Action(Reference):
         *,
         form: str = "",
         reason: bool = False,
+        in_dm: bool = False,
         is_command: bool = False,
         group: "Group | None" = None,
     ) -> None:
         """`form` is the title of the form that opens when a button leaves out a required option.
 
         `reason` adds an option of that name. It goes into the event and on the card, and the handler never sees it.
+        `in_dm` lets a command be typed in a DM, where it asks which campaign if the user has several.
         """
         self.parameters = parameters_of(handler) | ({REASON: REASON_OPTION} if reason else {})
         self._adds_reason = reason
         super().__init__(name, *self.parameters)
         self.access, self.handler = access, handler
+        self.in_dm = in_dm or access is Access.OPEN
         self.is_command, self.group = is_command, group
         self.description = (inspect.getdoc(handler) or "").partition("\n")[0]
         self.form_title = form or name.replace(".", " ").capitalize()
@@ -72,7 +75,7 @@ class Group(NamedTuple):
     description: str
 
     def command(
-        self, access: Access, name: str = "", *, form: str = "", reason: bool = False
+        self, access: Access, name: str = "", *, form: str = "", reason: bool = False, in_dm: bool = False
     ) -> Callable[[Handler], Action]:
         return lambda handler: Action(
             f"{self.name} {name or _spelled(handler)}",
@@ -80,14 +83,15 @@ class Group(NamedTuple):
             handler,
             form=form,
             reason=reason,
+            in_dm=in_dm,
             is_command=True,
             group=self,
         )
 
 
-def command(access: Access, name: str = "") -> Callable[[Handler], Action]:
+def command(access: Access, name: str = "", *, in_dm: bool = False) -> Callable[[Handler], Action]:
     """Declare a slash command with no subcommands."""
-    return lambda handler: Action(name or _spelled(handler), access, handler, is_command=True)
+    return lambda handler: Action(name or _spelled(handler), access, handler, in_dm=in_dm, is_command=True)
 
 
 def control(name: str, access: Access, *, form: str = "", reason: bool = False) -> Callable[[Handler], Action]:

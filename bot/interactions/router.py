@@ -18,7 +18,7 @@ from bot.commands.origin import Origin, origin_of
 from bot.delivery.alarm import Alarm
 from bot.delivery.brief_calls import delete_lapsed
 from bot.delivery.outbox_worker import OutboxWorker
-from bot.interactions import aftermath, responding
+from bot.interactions import aftermath, dms, responding
 from bot.interactions.recent_forms import RecentForms
 from bot.messages.cards import Answer, Call, Card, Form, Later
 from bot.messages.control_ids import BRIEF, BRIEF_LIFE, NO_CAMPAIGN, STORED, ControlIds, read_call, split_id
@@ -77,7 +77,7 @@ class Router:
         origin, action = origin_of(interaction), self.registry.actions[call.action]
         self._note_use(interaction)
         try:
-            campaign = self._campaign_for(origin, action)
+            campaign = await self._in_dm(origin, action, call) or self._campaign_for(origin, action)
             held = await self._campaigns.peek(campaign) if campaign else OpenCampaign(NO_CAMPAIGN)
             ctx = Context(self._runner, held, call, origin)
             admit(ctx, action.access)
@@ -124,6 +124,12 @@ class Router:
         found = None if action.access is Access.FOUNDER else self._campaigns.at(origin.places)
         return found or NO_CAMPAIGN
 
+    async def _in_dm(self, origin: Origin, action: Action, call: Call, named: int = NO_CAMPAIGN) -> int:
+        """The campaign that an action in a DM is for. Anywhere else it is the one that a button `named`, if any."""
+        if origin.guild or not action.access.needs_a_campaign:
+            return named
+        return await dms.campaign_meant(self._runner, origin.user.id, action, call, named)
+
     async def _decoded(self, interaction: discord.Interaction) -> tuple[Press, Call]:
         data: Any = interaction.data
         try:
@@ -143,6 +149,11 @@ class Router:
         interaction, action = origin.interaction, self.registry.actions[call.action]
         self._note_use(interaction)
         named = press.campaign if press and action.access is not Access.FOUNDER else NO_CAMPAIGN
+        try:
+            named = await self._in_dm(origin, action, call, named)
+        except Exception as error:
+            await self.refuse(interaction, error, action.name)
+            return
         campaign = named or self._campaign_for(origin, action)
         # With no campaign, the action gets an empty one. If it fills that, the campaign has the interaction's id.
         ids = ControlIds(interaction.id if action.access is Access.FOUNDER else campaign)

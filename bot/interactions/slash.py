@@ -55,12 +55,20 @@ class _Described(app_commands.Transformer):
 def add_command(tree: Tree, action: Action, router: Router) -> None:
     command = _command(action, router)
     if not action.group:
+        _offer(command, action)
         tree.add_command(command)
         return
     group = tree.get_command(action.group.name)
     if not isinstance(group, app_commands.Group):
         tree.add_command(group := app_commands.Group(name=action.group.name, description=action.group.description))
+    _offer(group, action)
     group.add_command(command)
+
+
+def _offer(top: app_commands.Command[Any, ..., None] | app_commands.Group, action: Action) -> None:
+    """Discord offers a top-level command whole or not at all, so one use in a DM is enough."""
+    in_dm = action.in_dm or bool(top.allowed_contexts and top.allowed_contexts.dm_channel)
+    top.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=in_dm)
 
 
 def remove_command(tree: Tree, action: Action) -> None:

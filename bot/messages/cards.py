@@ -33,6 +33,7 @@ class Call(Struct, frozen=True, array_like=True, omit_defaults=True):
     shared: bool = False
     confirmed: bool | list[str] = False  # The stamps of the questions that were answered, or True for any.
     amends: int | None = None  # The journal entry to take back first.
+    campaign: int | None = None  # The one that was picked in a DM, on a message that belongs to none.
 
 
 def stamp_of(value: object) -> str:
@@ -172,7 +173,7 @@ class RefusalWithButtons(Refusal):
 
 
 class Stale(Refusal):
-    """A refusal of an outdated button, with a card of how things stand now."""
+    """A refusal, mostly of an outdated button, with a card of how things stand now."""
 
     def __init__(self, reason: str, present: Card) -> None:
         super().__init__(reason)

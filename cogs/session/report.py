@@ -11,7 +11,7 @@ from cogs.session.group import session as session_group
 from rules.core.refusal import Refusal
 
 
-@session_group.command(Access.GM)
+@session_group.command(Access.GM, in_dm=True)
 def report(
     ctx: Context, session: Annotated[int | None, Number("Which session (the latest if left out)", 1, 10**6)] = None
 ) -> Card:

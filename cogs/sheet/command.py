@@ -24,7 +24,7 @@ from rules.table.mechanics import ties_in_play
 Whose = Annotated[Character | None, Among("Whose (your active character if left out)", every_pc, NO_SUCH_PC)]
 
 
-@command(Access.TABLE)
+@command(Access.TABLE, in_dm=True)
 def sheet(
     ctx: Context,
     character: Whose = None,

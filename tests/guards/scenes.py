@@ -185,7 +185,7 @@ SCENES = [
     does(GM, "session schedule", **SCHEDULE),
     does(GM, "session skip", SCHEDULED),
     does(GM, "session unschedule", SCHEDULED),
-    reads(GM, "session prep", GIVEN),
+    reads((*GM, "dm"), "session prep", GIVEN),
     button(GM, "session.go-on", RUNNING * 2, r"End \d+ and start"),
     button(GM, "session.we-played", (*ENDED, gm("session end")), "We played"),
     button(GM, "session.reopen", (*ENDED, *RUNNING, gm("session reopen")), "Reopen session"),
@@ -200,7 +200,7 @@ SCENES = [
     button(TABLE, "session.snooze", TIME_UP, "Snooze"),
     button(TABLE, "session.nudge", (*GIVEN, Wait(48 * HOUR), ana("roll-relationships")), "Ask the GM"),
     # Looking back and around
-    reads(TABLE, "sheet", (*RELATED, *BONDED, *CHAINED, *CONTACT, *PLACED), character="Ana"),
+    reads((*TABLE, "dm"), "sheet", (*RELATED, *BONDED, *CHAINED, *CONTACT, *PLACED), character="Ana"),
     reads(TABLE, "odds", (*RELATED, *BONDED, *CHAINED, *PLACED), character="Ana"),
     reads(TABLE, "map", RELATED),
     reads(TABLE, "history", RELATED),
@@ -222,7 +222,7 @@ SCENES = [
     button(ANA, "relationships.spend", (*HELD, ana("reserve show")), "Spend it"),
     does(ANA, "reserve spend", HELD, aid=NOTE),
     button(GM, "relationships.complication", SPENT, "GM: record", form=fill(complication=NOTE)),
-    reads(GM, "session report", GIVEN),
+    reads((*GM, "dm"), "session report", GIVEN),
     button(GM, "relationships.weave", (*GIVEN, gm("session report")), "Tick 5"),
     # Standing and Favors
     does(GM, "standing set", OSK, npc="Osk", level=2),

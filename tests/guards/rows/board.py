@@ -12,7 +12,7 @@ CROWDED = (
 
 SCENES = [
     does(GM, "campaign board"),
-    reads(TABLE, "sheet", player=Ref("ana")),
+    reads((*TABLE, "dm"), "sheet", player=Ref("ana")),
     button(OWNER, "sheet.tie", (*CHAINED, SHEET), "Act: ", changes=False, repeats=True),
     button(OWNER, "sheet.ties", CROWDED, r"All \d+ ties", changes=False, repeats=True),
     button(OWNER, "chain.ask-roll", (*CHAINED, *ON_BO), "Roll with", form=fill(modifier="+1")),
