@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.bonds import MECHANIC
+from rules.bonds.creation import finish_creation
 from rules.bonds.slots import (
     LATER_VALUE,
     Bond,
@@ -37,6 +38,11 @@ class RequestedBond(NamedTuple):
 class BondDeclaration(NamedTuple):
     outcome: StartedBond | RequestedBond
     turn_moved_on: bool  # It was this player's turn in a go-round.
+    ended_creation: bool = False  # It was given a value.
+
+
+class ValueIsForGms(Refusal):
+    """A player gave a bond a value."""
 
 
 class CreationFull(Refusal):
@@ -52,21 +58,28 @@ class AlreadyRequested(Refusal):
 
 
 def declare(
-    draft: Draft, pc: Character, slot: Slot, target: Figure, description: str, *, by_gm: bool
+    draft: Draft, pc: Character, slot: Slot, target: Figure, description: str, value: int | None = None, *, by_gm: bool
 ) -> BondDeclaration:
-    """Start a bond or ask for it, which takes the player's turn in a go-round."""
+    """Start a bond or ask for it, which takes the player's turn in a go-round.
+
+    A GM may give its `value`. That ends the PC's creation, as a spreadsheet does, so that no meter moves it.
+    """
+    if value is not None and not by_gm:
+        source = "where its meter puts it" if in_creation(draft, pc.id, MECHANIC) else f"at {LATER_VALUE}%"
+        raise ValueIsForGms(f"Only a GM can give a bond a value. By the rules, this one starts {source}.")
+    ended_creation = value is not None and finish_creation(draft, pc.id)
     if not free_slots(draft, pc.id):
         raise Refusal(f"All five of {pc.name}'s slots are filled. Free one with `/bond end`.")
     if not has_room(draft, pc.id):
         raise CreationFull(
             f"A new character has at most three bonds. After creation, a GM can approve more, each at {LATER_VALUE}%."
         )
-    bond = Bond(pc.id, target.id, slot, description, starting_value(draft, pc.id, slot))
+    bond = Bond(pc.id, target.id, slot, description, starting_value(draft, pc.id, slot) if value is None else value)
     is_new = in_creation(draft, pc.id, MECHANIC)
     outcome = start_bond(draft, bond) if is_new or by_gm else _request(draft, bond)
     if is_new:
         draft.put(creation_entered(draft, pc.id, MECHANIC))
-    return BondDeclaration(outcome, take_turn(draft, pc))
+    return BondDeclaration(outcome, take_turn(draft, pc), ended_creation)
 
 
 def start_bond(draft: Draft, bond: Bond) -> StartedBond:

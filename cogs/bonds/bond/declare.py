@@ -1,44 +1,68 @@
 """/bond declare, and the GM's approval of a later bond."""
 
+from typing import Annotated
+
+from msgspec.structs import replace
+
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.live import live
 from bot.commands.lookup import Playing
-from bot.messages.cards import Card, Colour, Form, RefusalWithButtons
+from bot.commands.options import Number
+from bot.messages.cards import Button, Card, Colour, Form, RefusalWithButtons
 from bot.messages.text import bold
 from cogs.bonds.bond.group import bond
 from cogs.bonds.bond.turns import turn_card
-from cogs.bonds.cards import THE_TABLE, awaited, every_gm, mentions, quoted, started_card, whose
+from cogs.bonds.cards import THE_TABLE, awaited, creation_footer, every_gm, mentions, quoted, started_card, whose
 from cogs.bonds.options import AnySlot, Description, NewTarget, declaration_form, offering_others
 from cogs.character import ready
 from rules.bonds import MECHANIC, declarations, slots
-from rules.bonds.declarations import AlreadyRequested, CreationFull, StartedBond
+from rules.bonds.declarations import AlreadyRequested, CreationFull, StartedBond, ValueIsForGms
 from rules.bonds.meters import ABILITIES
-from rules.bonds.slots import LATER_VALUE, METERS, Bond, BondRequest, bonds_of, open_request
+from rules.bonds.slots import LATER_VALUE, MAX_VALUE, METERS, Bond, BondRequest, bonds_of, open_request
 from rules.table.cast import Character, Figure
 from rules.table.creation import in_creation
 
+GivenValue = Annotated[int | None, Number("GMs only: its percentage, in place of what the rules give", 0, MAX_VALUE)]
+
 
 @bond.command(Access.TABLE, form="New bond", reason=True)
-def declare(ctx: Context, character: Playing, slot: AnySlot, target: NewTarget, description: Description) -> Card:
+def declare(
+    ctx: Context,
+    character: Playing,
+    slot: AnySlot,
+    target: NewTarget,
+    description: Description,
+    value: GivenValue = None,
+) -> Card:
     """Say what someone is to your character. They get no say in it."""
     try:
         with offering_others(ctx, character, slot):
-            outcome, turn_moved_on = declarations.declare(
-                ctx.draft, character, slot, target, description, by_gm=ctx.is_gm
+            outcome, turn_moved_on, ended_creation = declarations.declare(
+                ctx.draft, character, slot, target, description, value, by_gm=ctx.is_gm
             )
+    except ValueIsForGms as refusal:
+        again = ctx.again()
+        rest = {name: given for name, given in again.options.items() if name != "value"}
+        without = Button("Declare it with no value", replace(again, options=rest)).once()
+        raise RefusalWithButtons(str(refusal), without) from None
     except CreationFull as full:
         finish = ready.button("Finish creation", character=character.id, mechanic=MECHANIC).once()
         raise RefusalWithButtons(str(full), finish) from None
     except AlreadyRequested as same:
         raise RefusalWithButtons(str(same), review.button("See it", request=same.request.id)) from None
+    if ended_creation and bonds_of(ctx.draft.base, character.id):
+        question = f"A value ends {character.name}'s creation, so their other bonds will stop following the meters too."
+        ctx.confirm(question, "Declare it, and end creation")
     for request in outcome.displaced:
         _ask_before_replacing(ctx, request)
     if isinstance(outcome, StartedBond):
         card = _declared(ctx, character, target, outcome)
     else:
         card = _requested(ctx, character, target, outcome.request)
+    if ended_creation:
+        card.footer = creation_footer(ended_creation)
     if turn_moved_on:
         ctx.post(turn_card(ctx))
     return card
