@@ -5,17 +5,17 @@ from functools import cache
 
 from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
+from bot.commands.options import Pick
+from bot.commands.settings import Setting
 from bot.messages.text import chances, counted, names
-from cogs.favors import carouse, complication, controls, downtime, favor, negotiate, standing
-from cogs.favors.cards import complication_line, holdings
-from cogs.favors.cards import lift_line as lift_line
-from cogs.favors.cards import standing_line as standing_line
+from cogs.favors import carouse, complication, controls, debtor, downtime, favor, negotiate, standing
+from cogs.favors.cards import carousing_line, complication_line, holdings
 from cogs.favors.guards import GUARDS
 from cogs.favors.prep import prep_of
 from rules.favors import MECHANIC, checks
 from rules.favors.call_in import drop_old_requests
 from rules.favors.complications import Complication
-from rules.favors.downtime import MAX_COINS, Carousal, has_caroused, this_downtime
+from rules.favors.downtime import MAX_COINS, Carousal, FavorRules
 from rules.favors.favors import Favor
 from rules.favors.standing import NEUTRAL, helps_as, level_name, lifted, standings
 from rules.table.campaign import Checks
@@ -43,13 +43,15 @@ class Favors(Mechanic):
     key = MECHANIC
     title = "Standing and Favors"
     emoji = "🍻"
-    modules = (carouse, complication, downtime, favor, negotiate, standing)
+    modules = (carouse, complication, debtor, downtime, favor, negotiate, standing)
     guards = GUARDS
+    settings = (Setting(FavorRules, "carousing", "Carousing", Pick("How often a character may carouse in a downtime")),)
     has_creation = False
     primer = (
         "Each NPC or faction regards the party from Rival −3 to Ally +3. The GM uses `/standing set`, "
         "and `/negotiate` adds the level to your roll.",
-        "Once a downtime, `/carouse` earns the party a Favor or two. Coins help, and failing brings a complication.",
+        "In a downtime, `/carouse` earns the party a Favor or two. Coins help, and failing brings a complication. "
+        "Each character may go once, unless the GM has set `carousing` to `freely`.",
         "Spend a Favor on a new contact with `/favor know-a-guy`, or on an old one with `/favor call-in`.",
         "`/complication list` shows the way out of each. The GM moves time on with `/downtime next`.",
     )
@@ -57,11 +59,10 @@ class Favors(Mechanic):
     def sheet(self, ctx: Context, pc: Character) -> Sequence[str]:
         if not _in_play(ctx):
             return ()
-        earned = sum(each.earner.id == pc.id for each in ctx.draft.all(Favor))
-        state = "Has caroused" if has_caroused(ctx.draft, pc.id) else "Has not caroused"
+        earned = sum(each.earner.id == pc.id for each in ctx.draft.all(Favor) if each.earner)
         lines = [
             f"{holdings(ctx)}{f', {earned} earned by this character' if earned else ''}.",
-            f"{state} in downtime {this_downtime(ctx.draft)}.",
+            carousing_line(ctx, pc.id),
             *(complication_line(ctx, each) for each in ctx.draft.of(Complication, pc.id)),
         ]
         if known := standings(ctx.draft, secrets=False):

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from bot.commands.context import Context
 from bot.messages.cards import Colour, Reference
 from bot.messages.text import aside, bold, counted, dice, escape, signed
+from rules.core.fields import Mention
 from rules.core.records import Record
 from rules.favors import favors
 from rules.favors.checks import CheckOutcome, CheckRoll
 from rules.favors.complications import TITLES, Complication, ComplicationKind
-from rules.favors.downtime import this_downtime
+from rules.favors.downtime import carouses_freely, this_downtime, times_caroused
 from rules.favors.favors import Favor
 from rules.favors.standing import CalledFavor, Standing, helps_as, level_name, lifts
 from rules.table.campaign import Checks
@@ -69,13 +70,43 @@ def holdings(ctx: Context) -> str:
     return f"The party holds {counted(held, 'Favor')}" + (f" ({locked} locked)" if locked else "")
 
 
+def favors_named(ctx: Context, favor: Favor, count: int = 1) -> str:
+    """So many Favors like this one, with who earned them and who owes them."""
+    debtor = favors.known_debtor(ctx.draft, favor)
+    source = f"earned by {bold(ctx.name(favor.earner))}" if favor.earner else "granted by a GM"
+    owed = f", owed by {bold(debtor.name)}" if debtor else ""
+    return f"{counted(count, 'Favor')} {source}{owed}{aside(favor.story)}"
+
+
+def locked_debtor(ctx: Context, complication: Complication) -> Mention | None:
+    """Who owes the Favor that a complication locks."""
+    return favors.known_debtor(ctx.draft, ctx.draft.find(Favor, complication.locks))
+
+
+def allowance(ctx: Context) -> str:
+    """How often a character may carouse in one downtime."""
+    return "as often as they like" if carouses_freely(ctx.draft) else "once"
+
+
+def carousing_line(ctx: Context, pc: int) -> str:
+    times, downtime = times_caroused(ctx.draft, pc), this_downtime(ctx.draft)
+    if not times:
+        return f"Has not caroused in downtime {downtime}."
+    often = f" {times} times" if times > 1 else ""
+    again = ", and the table sets no limit" if carouses_freely(ctx.draft) else ""
+    return f"Has caroused{often} in downtime {downtime}{again}."
+
+
 def stage_name(stage: int) -> str:
     return f"{stage}, {STAGES[min(stage, len(STAGES)) - 1]}"
 
 
 def effect(ctx: Context, complication: Complication) -> str:
     """What it does today, and the way out."""
+    debtor = locked_debtor(ctx, complication)
     match complication.trouble:
+        case ComplicationKind.FRIEND_IN_NEED if debtor:
+            return f"{bold(debtor.name)}, who owes the Favor, is in trouble. It is locked until the party helps them."
         case ComplicationKind.FRIEND_IN_NEED:
             return "Whoever owes the Favor is in trouble. It is locked until the party helps them."
         case ComplicationKind.GRUDGE if complication.enemy:
@@ -91,15 +122,21 @@ def effect(ctx: Context, complication: Complication) -> str:
         case ComplicationKind.BLACKLISTED:
             return f"No carousing with {escape(complication.skill) or 'that skill'} until they find a new venue."
         case ComplicationKind.DEBT:
-            return "Someone else will call in a favor first. The one earned is locked until that is repaid."
+            which = f"that {bold(debtor.name)} owes" if debtor else "earned"
+            return f"Someone else will call in a favor first. The one {which} is locked until that is repaid."
         case ComplicationKind.AILMENT:
             stage = stage_name(complication.stage(this_downtime(ctx.draft)))
             return f"Stage {stage}. It worsens each downtime until cured."
 
 
+def date_of(complication: Complication) -> str:
+    """When it arose, which tells a character's two of a kind apart."""
+    carouse = f", carouse {complication.carouse}" if complication.carouse > 1 else ""
+    return f"downtime {complication.downtime}{carouse}"
+
+
 def dated_title(complication: Complication) -> str:
-    """The title with its downtime, which tells two of a kind apart."""
-    return f"{TITLES[complication.trouble]} (downtime {complication.downtime})"
+    return f"{TITLES[complication.trouble]} ({date_of(complication)})"
 
 
 def complication_line(ctx: Context, complication: Complication) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated
 
 from bot.commands.access import Access
@@ -13,9 +14,10 @@ from bot.messages.cards import Button, Card, Field, Form, RefusalWithButtons
 from bot.messages.text import aside, bold, counted, die, escape
 from cogs.favors.cards import COLOURS, effect, holdings, roll_lines, verdict
 from cogs.favors.complication import ways_out
+from cogs.favors.debtor import debtor_buttons
 from cogs.favors.downtime import next_offer
 from cogs.favors.favor import spending_buttons
-from cogs.favors.options import Dice, dice_field
+from cogs.favors.options import Dice, OwedBy, dice_field
 from rules.core.fields import MAX_NAME
 from rules.favors import carouse as rules
 from rules.favors.checks import modifier_is_wasted
@@ -54,6 +56,8 @@ def _ways_past(ctx: Context, complication: Complication) -> list[Button]:
     exits = ways_out(complication)
     if complication.trouble is ComplicationKind.BLACKLISTED:
         typed = {name: value for name, value in ctx.again().options.items() if name != "venue"}
+        if "owed_by" in typed:
+            typed["owed_by"] = ctx.name(ctx.picked["owed_by"])
         return [ask.button("Name a new venue", **typed).primary(), *exits]
     return [*exits, next_offer(ctx)] if complication.hiding_through else exits
 
@@ -69,9 +73,10 @@ def carouse(
     venue: Venue = None,
     rolled: Rolled = None,
     complication: Face = None,
+    owed_by: OwedBy = None,
 ) -> Card:
     """Spend a downtime making friends, and earn the party Favors."""
-    outing = rules.Outing(description, skill, venue or "", dice, coins, rolled, complication)
+    outing = rules.Outing(description, skill, venue or "", dice, coins, rolled, complication, owed_by)
     with _offering_ways_on(ctx):
         _confirm_wasted_coins(ctx, character, outing)
         result = rules.carouse(ctx.draft, character, outing)
@@ -89,13 +94,18 @@ def _caroused(ctx: Context, pc: Character, outing: rules.Outing, result: rules.C
     roll = result.roll
     gain, spent = counted(len(result.earned), "Favor"), counted(outing.coins, "coin")
     with_coins = f" and {spent}" if outing.coins else ""
-    words = f"$pc caroused with $skill{with_coins} (“$story”): a {roll.outcome}, for {gain}."
-    ctx.record(words, throws=[roll.throw], pc=pc, skill=outing.skill, story=outing.story)
+    words = f"$pc caroused with $skill{with_coins} (“$story”): a {roll.outcome}, for {gain}"
+    record = partial(ctx.record, throws=[roll.throw], pc=pc, skill=outing.skill, story=outing.story)
+    if outing.owed_by:
+        record(f"{words}, owed by $npc.", npc=outing.owed_by)
+    else:
+        record(f"{words}.")
+    owed = f", owed by {bold(outing.owed_by.name)}" if outing.owed_by else ""
     at_venue = f" at {escape(outing.venue)}" if outing.venue else ""
     lines = [
         f"{bold(outing.skill)}{at_venue}{aside(outing.story)}",
         *roll_lines(roll, spent),
-        f"{verdict(roll)} The party earns **{gain}**.",
+        f"{verdict(roll)} The party earns **{gain}**{owed}.",
     ]
     if result.left_blacklist:
         lines.append(ctx.tell("$pc found a new venue, and left the blacklist behind.", throws=[], pc=pc))
@@ -108,7 +118,8 @@ def _caroused(ctx: Context, pc: Character, outing: rules.Outing, result: rules.C
         exits = ways_out(arisen)
         pings = ctx.gms_to_ping() if arisen.awaits_enemy else []
     footer = f"Downtime {this_downtime(ctx.draft)} · {holdings(ctx)}"
-    return Card(f"{pc.name} carouses", lines, [*exits, *spending_buttons(ctx)], COLOURS[roll.outcome], footer, pings)
+    controls = [*exits, *spending_buttons(ctx), *debtor_buttons(result.earned[0])]
+    return Card(f"{pc.name} carouses", lines, controls, COLOURS[roll.outcome], footer, pings)
 
 
 @control("carouse.ask", Access.TABLE)
@@ -121,6 +132,7 @@ def ask(
     coins: Coins = 0,
     rolled: Rolled = None,
     complication: Face = None,
+    owed_by: Annotated[str | None, Text("A name, which the carouse looks up", MAX_NAME)] = None,
 ) -> Form:
     """The command as a form, holding whatever was typed for a carouse that needs another venue."""
     with _offering_ways_on(ctx):
@@ -134,5 +146,5 @@ def ask(
         ),
         Field("venue", "Where?", required=bool(skill), limit=MAX_NAME),
     ]
-    call = carouse.call(character=character.id, rolled=rolled, complication=complication)
+    call = carouse.call(character=character.id, rolled=rolled, complication=complication, owed_by=owed_by)
     return Form(f"{character.name} carouses", call, fields)

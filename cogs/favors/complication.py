@@ -6,12 +6,12 @@ from typing import Annotated, NamedTuple
 from bot.commands.access import Access
 from bot.commands.action import Group, control
 from bot.commands.context import Context
-from bot.commands.lookup import Among, AnyNpc, Looking, choice_of
+from bot.commands.lookup import MAX_LABEL, Among, AnyNpc, Looking, choice_of
 from bot.commands.options import Pick
 from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
 from bot.messages.pages import MENU
 from bot.messages.text import shorten
-from cogs.favors.cards import complication_line, dated_title, effect, holdings
+from cogs.favors.cards import complication_line, date_of, dated_title, effect, holdings, locked_debtor
 from cogs.favors.standing import record_change
 from rules.favors import complications as rules
 from rules.favors.complications import TITLES, Complication, ComplicationKind, WayOut
@@ -19,6 +19,7 @@ from rules.table.cast import Character, Npc
 
 complication = Group("complication", "What failed carousing has left behind")
 
+NAME_ON_BUTTON = 30  # It leaves room for the date.
 
 # The button that ends each, and what the history then says.
 ENDINGS = {
@@ -40,7 +41,8 @@ class ComplicationChoice(NamedTuple):
 
 
 def _choice(ctx: Context, each: Complication) -> ComplicationChoice:
-    return ComplicationChoice(each.id, f"{shorten(ctx.name(each.pc), 60)}: {dated_title(each)}")
+    title = f": {dated_title(each)}"
+    return ComplicationChoice(each.id, shorten(ctx.name(each.pc), MAX_LABEL - len(title)) + title)
 
 
 def _unresolved(ctx: Context) -> Sequence[ComplicationChoice]:
@@ -70,7 +72,7 @@ def ways_out(each: Complication) -> list[Button]:
 def exits_of(ctx: Context, several: Sequence[Complication]) -> list[Button]:
     """The ways out of the oldest, each labelled with whose it is. `/complication resolve` reaches the rest."""
     return [
-        button._replace(label=f"{button.label} · {ctx.name(each.pc)}, downtime {each.downtime}")
+        button._replace(label=f"{button.label} · {shorten(ctx.name(each.pc), NAME_ON_BUTTON)}, {date_of(each)}")
         for each in several[:MENU]
         for button in ways_out(each)
     ]
@@ -85,7 +87,7 @@ def list_(ctx: Context, character: Looking = None) -> Card:
     return Card(title, lines, choice_of(exits_of(ctx, found), "Resolve one"), shareable=True)
 
 
-@complication.command(Access.TABLE)
+@complication.command(Access.TABLE, reason=True)
 def resolve(
     ctx: Context,
     complication: Unresolved,
@@ -117,10 +119,14 @@ def _resolved(ctx: Context, pc: Character, resolution: rules.Resolution) -> Card
     if appeased:
         told = ctx.tell(words, pc=pc, npc=ctx.draft.get(Npc, appeased.npc))
         return Card(lines=[told, record_change(ctx, appeased)], colour=Colour.GOOD)
-    return Card(lines=[ctx.tell(words, pc=pc)], colour=Colour.GOOD, footer=holdings(ctx) if found.locks else "")
+    if found.trouble is ComplicationKind.FRIEND_IN_NEED and (friend := locked_debtor(ctx, found)):
+        told = ctx.tell("The party helped $pc's friend $npc out of trouble, which freed a Favor.", pc=pc, npc=friend)
+    else:
+        told = ctx.tell(words, pc=pc)
+    return Card(lines=[told], colour=Colour.GOOD, footer=holdings(ctx) if found.locks else "")
 
 
-@complication.command(Access.GM, form="Who takes offence?")
+@complication.command(Access.GM, form="Who takes offence?", reason=True)
 def enemy(ctx: Context, complication: Grudge, npc: AnyNpc) -> Card:
     """Say which Neutral NPC or faction a failed carouse has turned against the party."""
     change = rules.name_enemy(ctx.draft, ctx.draft.get(Complication, complication.id), npc)

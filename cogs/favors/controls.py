@@ -5,13 +5,13 @@ from bot.commands.context import Context
 from cogs.favors import carouse, complication, downtime, favor
 from cogs.favors.negotiate import negotiate
 from rules.favors.complications import Complication
-from rules.favors.downtime import has_caroused
+from rules.favors.downtime import must_wait
 from rules.favors.favors import usable
 from rules.table.cast import Character
 
 
 def moves_of(ctx: Context, pc: Character) -> Moves:
-    outing = [] if has_caroused(ctx.draft, pc.id) else [carouse.ask.button("Carouse", character=pc.id)]
+    outing = [] if must_wait(ctx.draft, pc.id) else [carouse.ask.button("Carouse", character=pc.id)]
     spending = [
         favor.call_in.button("Call in a Favor", character=pc.id),
         favor.know_a_guy.button("Know a Guy", character=pc.id),

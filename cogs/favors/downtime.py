@@ -5,7 +5,7 @@ from bot.commands.action import Group, control
 from bot.commands.context import Context
 from bot.messages.cards import Button, Card
 from bot.messages.text import bold, counted
-from cogs.favors.cards import CAROUSE, holdings, stage_name
+from cogs.favors.cards import CAROUSE, allowance, holdings, stage_name
 from rules.favors.complications import Complication, ComplicationKind
 from rules.favors.downtime import this_downtime
 from rules.favors.next_downtime import begin_downtime, check_is_next
@@ -29,7 +29,7 @@ def next_offer(ctx: Context) -> Button:
 def _begin(ctx: Context, number: int) -> Card:
     begun = begin_downtime(ctx.draft, number)
     ctx.record(f"Downtime {number} began.")
-    lines = ["Each character may `/carouse` once."]
+    lines = [f"Each character may `/carouse` {allowance(ctx)}."]
     for each in begun.complications:
         pc = ctx.draft.get(Character, each.pc)
         if each in begun.forgotten:

@@ -1,30 +1,30 @@
 """/favor"""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
 from bot.commands.access import Access
 from bot.commands.action import Group, control
 from bot.commands.context import Context
-from bot.commands.lookup import KnownNpc, KnownOrNew, PlayingIfNamed, choice_of, npcs
-from bot.commands.options import Flag, Text, best_matches
+from bot.commands.lookup import NO_SUCH_PC, Among, KnownNpc, KnownOrNew, PlayingIfNamed, choice_of, every_pc, npcs
+from bot.commands.options import Flag, Number, Text, best_matches
 from bot.messages.cards import Button, Card, Colour, RefusalWithButtons
 from bot.messages.text import aside, bold, counted
-from cogs.favors.cards import CAROUSE, holdings, level_line, lift_line, occasion
+from cogs.favors.cards import CAROUSE, favors_named, holdings, level_line, lift_line, occasion
 from cogs.favors.complication import exits_of
+from cogs.favors.debtor import debtor_buttons, debtor_menu
 from cogs.favors.negotiate import ask_dice
-from cogs.favors.options import may_speak_as, speaker
+from cogs.favors.options import OwedBy, may_speak_as, speaker
 from cogs.favors.standing import record_change
 from rules.core.fields import Person
 from rules.favors import call_in as requests
 from rules.favors import favors, standing
 from rules.favors import know_a_guy as contacts
-from rules.favors.complications import TITLES
-from rules.favors.favors import Favor
+from rules.favors.complications import TITLES, Complication
+from rules.favors.favors import MAX_FAVORS, Favor
 from rules.favors.standing import CalledFavor, Introduction, Standing, helps_as, standing_with
 from rules.table.cast import Character, Npc
 
@@ -53,7 +53,9 @@ def _offering_ways_to_a_favor(ctx: Context) -> Iterator[None]:
 
 
 def _spent_line(ctx: Context, spent: Favor) -> str:
-    return f"Spent a Favor that {bold(ctx.name(spent.earner))} earned."
+    source = f"{bold(ctx.name(spent.earner))} earned" if spent.earner else "a GM granted"
+    debtor = favors.known_debtor(ctx.draft, spent)
+    return f"Spent a Favor that {source}, owed by {bold(debtor.name)}." if debtor else f"Spent a Favor that {source}."
 
 
 def _lift(ctx: Context, npc: Npc, was: int) -> str:
@@ -208,20 +210,46 @@ def granted(ctx: Context, npc: KnownNpc, favor: int) -> Card:
     return _settled(ctx, npc, ctx.tell("The request to $npc was settled with no roll.", npc=npc))
 
 
+@favor.command(Access.GM)
+def grant(
+    ctx: Context,
+    count: Annotated[int, Number("How many (1 if left out)", 1, MAX_FAVORS)] = 1,
+    owed_by: OwedBy = None,
+    story: Annotated[str, Text("How they were earned")] = "",
+    character: Annotated[Character | None, Among("Who earned them, if one character did", every_pc, NO_SUCH_PC)] = None,
+) -> Card:
+    """Give the party Favors, with no carouse."""
+    first, *_ = favors.grant(ctx.draft, count, character, story, owed_by)
+    words = f"$gm granted the party {counted(count, 'Favor')}"
+    words += ", earned by $pc" if character else ""
+    words += ", owed by $npc" if owed_by else ""
+    words += ": $story" if story else "."
+    parts: dict[str, Any] = {"pc": character, "npc": owed_by, "story": story}
+    told = ctx.tell(words, gm=ctx.user, **{slot: part for slot, part in parts.items() if part})
+    controls = [*spending_buttons(ctx), *debtor_buttons(first)]
+    return Card(lines=[told], controls=controls, colour=Colour.GOOD, footer=holdings(ctx))
+
+
+def _held_line(ctx: Context, alike: Sequence[Favor], lock: Complication | None) -> str:
+    named = favors_named(ctx, alike[0], len(alike))
+    return f"🔒 {named} · Locked: {TITLES[lock.trouble].lower()}" if lock else f"🎟️ {named}"
+
+
 @favor.command(Access.TABLE)
 def list_(ctx: Context) -> Card:
-    """See the party's Favors, and who earned them."""
+    """See the party's Favors, who earned them and who owes them."""
     locks = favors.locks(ctx.draft)
-    alike = Counter((each.earner, each.story, locks.get(each.id)) for each in ctx.draft.all(Favor))
-    lines = [
-        f"{'🔒' if lock else '🎟️'} {counted(count, 'Favor')} earned by {bold(ctx.name(earner))}{aside(story)}"
-        + (f" · Locked: {TITLES[lock.trouble].lower()}" if lock else "")
-        for (earner, story, lock), count in alike.items()
-    ] or ["Earn some with `/carouse`."]
+    groups: dict[object, list[Favor]] = {}
+    for each in ctx.draft.all(Favor):
+        shown = (each.earner, each.story, favors.known_debtor(ctx.draft, each), locks.get(each.id))
+        groups.setdefault(shown, []).append(each)
+    lines = [_held_line(ctx, alike, locks.get(alike[0].id)) for alike in groups.values()]
+    lines = lines or ["Earn some with `/carouse`."]
     lifted = standing.lifted(ctx.draft)
     lines += [lift_line(ctx, npc) for npc in lifted]
     # First meetings never lapse and may be many, so open requests get the room first.
     soonest = sorted(lifted, key=lambda npc: not standing.open_request(ctx.draft, npc))[:MOST_WITH_BUTTONS]
     steps = [step._replace(label=f"{step.label} · {ctx.name(npc)}") for npc in soonest for step in next_steps(ctx, npc)]
     controls = [*choice_of(steps, "Use or settle one"), *(spending_buttons(ctx) or [CAROUSE])]
+    controls += debtor_menu(ctx, [min(alike, key=lambda each: bool(each.debtor)) for alike in groups.values()])
     return Card(holdings(ctx), lines, controls, shareable=True)

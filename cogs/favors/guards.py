@@ -4,14 +4,25 @@ from bot.commands.context import Context
 from bot.commands.guards import Guard
 from bot.messages.cards import Card
 from cogs.favors import carouse, favor
-from cogs.favors.cards import CAROUSE, complication_line, holdings, level_line, lift_line
+from cogs.favors.cards import (
+    CAROUSE,
+    allowance,
+    carousing_line,
+    complication_line,
+    favors_named,
+    holdings,
+    level_line,
+    lift_line,
+)
 from cogs.favors.complication import enemy, list_, resolve, ways_out
+from cogs.favors.debtor import debtor_buttons, name_debtor
 from cogs.favors.downtime import ask, begin, next_offer
 from cogs.favors.negotiate import negotiate
 from cogs.favors.standing import adjust, remove, set_, step_buttons
 from rules.core.ledger import Ledger
 from rules.favors.complications import Complication
-from rules.favors.downtime import has_caroused, this_downtime
+from rules.favors.downtime import carouses_freely, must_wait, this_downtime, times_caroused
+from rules.favors.favors import Favor
 from rules.favors.standing import Introduction, Standing, lifts, open_request, standing_with
 from rules.table.cast import Character, Npc
 
@@ -83,17 +94,32 @@ def _present_complication(ctx: Context, complication: int) -> Card:
 
 
 def _present_downtime(ctx: Context) -> Card:
-    line = f"In downtime {this_downtime(ctx.draft)}, each character may `/carouse` once."
+    line = f"In downtime {this_downtime(ctx.draft)}, each character may `/carouse` {allowance(ctx)}."
     return Card(lines=[line], controls=[CAROUSE, next_offer(ctx)])
+
+
+def _carouses(ledger: Ledger, character: int) -> int:
+    return times_caroused(ledger, character) if carouses_freely(ledger) else must_wait(ledger, character)
 
 
 def _present_carouser(ctx: Context, character: int) -> Card:
     if not (pc := ctx.draft.find(Character, character)):
         return Card()
-    number = this_downtime(ctx.draft)
-    if has_caroused(ctx.draft, pc.id):
-        return Card(pc.name, [f"Has already caroused in downtime {number}."], [next_offer(ctx)])
-    return Card(pc.name, [f"Has not caroused in downtime {number}."], [carouse.ask.button("Carouse", character=pc.id)])
+    if must_wait(ctx.draft, pc.id):
+        return Card(pc.name, [f"Has already caroused in downtime {this_downtime(ctx.draft)}."], [next_offer(ctx)])
+    return Card(pc.name, [carousing_line(ctx, pc.id)], [carouse.ask.button("Carouse", character=pc.id)])
+
+
+def _is_unnamed(ledger: Ledger, favor: int) -> bool:
+    found = ledger.find(Favor, favor)
+    return bool(found and not found.debtor)
+
+
+def _present_favor(ctx: Context, favor: int) -> Card:
+    found = ctx.draft.find(Favor, favor)
+    if not found:
+        return Card(lines=[f"{holdings(ctx)}."])
+    return Card(lines=[favors_named(ctx, found)], controls=debtor_buttons(found))
 
 
 GUARDS = {
@@ -104,7 +130,8 @@ GUARDS = {
     favor.pushed: Guard(_push_and_level, _present_contact),
     favor.granted: Guard(_request, _present_contact),
     negotiate: Guard(_lifts, _present_contact),
-    carouse.carouse: Guard(lambda ledger, character: has_caroused(ledger, character), _present_carouser),
+    carouse.carouse: Guard(_carouses, _present_carouser),
+    name_debtor: Guard(_is_unnamed, _present_favor),
     **dict.fromkeys((resolve, enemy), Guard(_complication, _present_complication)),
     **dict.fromkeys((begin, ask), Guard(this_downtime, _present_downtime)),
 }

@@ -3,15 +3,16 @@
 from typing import Annotated
 
 from bot.commands.context import Context
-from bot.commands.lookup import acting
+from bot.commands.lookup import KnownOrNew, acting
 from bot.commands.options import Number
 from bot.messages.cards import Field
 from rules.core.fields import Person
 from rules.favors.checks import MAX_DICE, USUAL_DICE
 from rules.table.campaign import Checks
-from rules.table.cast import Character, active_character
+from rules.table.cast import Character, Npc, active_character
 
 Dice = Annotated[int | None, Number("Your skill's dice (1 if left out), or its bonus to 2d6 (0)", -MAX_DICE, MAX_DICE)]
+OwedBy = Annotated[Npc | None, KnownOrNew("Who owes the Favors. A new name joins the cast")]
 
 
 def dice_field(ctx: Context, given: int | None = None) -> Field:

@@ -30,7 +30,7 @@ class CalledIn(NamedTuple):
 
 def call_in(draft: Draft, npc: Npc, caller: int | None, *, push: bool) -> CalledIn:
     """Spend a Favor on a request, in place of any that is open. `caller` is the PC for whom it is spent, if any."""
-    spent, before = spend_favor(draft), standing_with(draft, npc.id).level
+    spent, before = spend_favor(draft, npc), standing_with(draft, npc.id).level
     session = draft.settle_session()
     ends_with = session.number if session.running else next_number(draft)
     request = draft.put(CalledFavor(npc.id, spent.id, ends_with, caller=caller))

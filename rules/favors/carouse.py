@@ -7,10 +7,10 @@ from rules.core.limits import check_limit
 from rules.core.refusal import Refusal
 from rules.favors.checks import Check, CheckOutcome, CheckRoll, check_of, roll_check
 from rules.favors.complications import Complication, ComplicationKind, arisen, bars, is_left_behind, suffered
-from rules.favors.downtime import Carousal, has_caroused, this_downtime
-from rules.favors.favors import EARNED, Favor
+from rules.favors.downtime import Carousal, must_wait, this_downtime, times_caroused
+from rules.favors.favors import EARNED, Favor, add_favors, check_may_owe
 from rules.table.campaign import Campaign
-from rules.table.cast import Character, mention
+from rules.table.cast import Character, Npc
 from rules.table.draft import Draft
 
 
@@ -24,12 +24,13 @@ class Outing(NamedTuple):
     coins: int = 0
     rolled: str | None = None  # The faces of real dice, for the check.
     complication_face: int | None = None  # The face of a real d6, used only on a failure.
+    owed_by: Npc | None = None  # Who will owe the Favors that it earns.
 
     def check(self, ledger: Ledger) -> Check:
         return check_of(ledger.get(Campaign).checks, self.dice, self.coins)
 
     def carousal(self, ledger: Ledger, pc: Character) -> Carousal:
-        return Carousal(pc.id, this_downtime(ledger), self.skill, self.venue)
+        return Carousal(pc.id, this_downtime(ledger), self.skill, self.venue, times_caroused(ledger, pc.id) + 1)
 
 
 class RolledComplication(NamedTuple):
@@ -61,7 +62,7 @@ def carouse(draft: Draft, pc: Character, outing: Outing) -> Caroused:
     check_outing(draft, pc, outing)
     roll = roll_check(draft, outing.check(draft), outing.rolled)
     carousal = draft.put(outing.carousal(draft, pc))
-    earned = [draft.put(Favor(draft.new_id(), mention(pc), outing.story)) for _ in range(EARNED[roll.outcome])]
+    earned = add_favors(draft, EARNED[roll.outcome], pc, outing.story, outing.owed_by)
     past_bans = [ban for ban in suffered(draft, pc.id, ComplicationKind.BLACKLISTED) if is_left_behind(ban, carousal)]
     draft.drop(*past_bans)
     setback = None
@@ -73,7 +74,7 @@ def carouse(draft: Draft, pc: Character, outing: Outing) -> Caroused:
 
 def check_free(ledger: Ledger, pc: Character) -> None:
     """Refuse if a PC cannot carouse anywhere just now."""
-    if has_caroused(ledger, pc.id):
+    if must_wait(ledger, pc.id):
         raise AlreadyCaroused(
             f"{pc.name} has already caroused in downtime {this_downtime(ledger)}. Only a GM begins the next."
         )
@@ -89,6 +90,7 @@ def check_free(ledger: Ledger, pc: Character) -> None:
 def check_outing(ledger: Ledger, pc: Character, outing: Outing) -> None:
     """Raise any refusal that this carouse would meet. One that came after the dice would be a free reroll."""
     check_free(ledger, pc)
+    check_may_owe(outing.owed_by)
     for ban in suffered(ledger, pc.id, ComplicationKind.BLACKLISTED):
         if bars(ban, outing.carousal(ledger, pc)):
             place = ban.venue or f"where they last caroused with {ban.skill}"

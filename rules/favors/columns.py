@@ -8,11 +8,11 @@ from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.favors import MECHANIC
-from rules.favors.favors import MAX_FAVORS, Favor
+from rules.favors.favors import MAX_FAVORS, Favor, add_favors, owing_npc
 from rules.favors.standing import ALLY, NAMES, RIVAL, Standing, standing_with
 from rules.spreadsheet.cells import NOTE, Cell, number, quoted, whole_number
-from rules.spreadsheet.tables import CHARACTER, NPC, Column, Table, Values, also, required, updated
-from rules.table.cast import Character, Npc, mention
+from rules.spreadsheet.tables import CHARACTER, NPC, Column, Table, Values, also, updated
+from rules.table.cast import Character, Npc
 from rules.table.draft import Draft
 
 _LEVELS = {fold(name): level for level, name in NAMES.items()}
@@ -38,17 +38,19 @@ def _put_standing(draft: Draft, npc: Npc, level: int | None, service: str | None
 
 
 def _held(ledger: Ledger) -> Counter[Values]:
-    return Counter((ledger.find(Character, each.earner.id), each.story) for each in ledger.all(Favor))
+    return Counter(
+        (ledger.find(Character, each.earner.id) if each.earner else None, each.story, owing_npc(ledger, each))
+        for each in ledger.all(Favor)
+    )
 
 
 def _favors(ledger: Ledger) -> Iterator[Values]:
     return ((*alike, count) for alike, count in _held(ledger).items())
 
 
-def _put_favors(draft: Draft, pc: Character | None, story: str | None, count: int) -> None:
+def _put_favors(draft: Draft, pc: Character | None, story: str | None, npc: Npc | None, count: int) -> None:
     """Bring the number of such Favors up to `count`."""
-    for _ in range(count - _held(draft)[pc, story or ""]):
-        draft.put(Favor(draft.new_id(), mention(required(pc, "the character who earned it")), story or ""))
+    add_favors(draft, count - _held(draft)[pc, story or "", npc], pc, story or "", npc)
 
 
 STANDING = Table(
@@ -67,12 +69,13 @@ FAVORS = Table(
     [
         Column("Earned by", CHARACTER.cell, (CHARACTER.title, *CHARACTER.synonyms, "Earner")),
         Column("Story", NOTE, ("Note", "How", "Reason")),
+        Column("Owed by", NPC.cell, ("Debtor", "Who owes it")),
         Column("Favors", number(0, MAX_FAVORS), ("Favours", "Count"), needed=True),
     ],
     _favors,
     _put_favors,
     MECHANIC,
     synonyms=("Favours",),
-    keys=2,
+    keys=3,
     counts=True,
 )

@@ -12,7 +12,7 @@ from rules.core.names import fold
 from rules.core.records import Limit, Record
 from rules.core.refusal import Refusal
 from rules.favors import MECHANIC
-from rules.favors.downtime import Carousal, DowntimeNumber, this_downtime
+from rules.favors.downtime import Carousal, CarouseNumber, DowntimeNumber, this_downtime
 from rules.favors.standing import NEUTRAL, OPPONENT, StandingChange, level_name, shift_standing, standing_with
 from rules.table.cast import Character, Npc
 from rules.table.draft import Draft
@@ -66,6 +66,7 @@ class Complication(Record, frozen=True):
     hiding_through: DowntimeNumber | None = None
     skill: Note = ""
     venue: Note = ""
+    carouse: CarouseNumber = 1  # The one that caused it.
 
     @property
     def awaits_enemy(self) -> bool:
@@ -103,7 +104,8 @@ class NotWanted(Refusal):
 def arisen(id: int, face: int, carousal: Carousal, favor: int) -> Complication:
     """The complication that a face of the d6 brings. `favor` is the one that it may lock."""
     kind = list(ComplicationKind)[face - 1]
-    complication = Complication(id, carousal.pc, kind, carousal.downtime, favor if kind in LOCKING else None)
+    locks = favor if kind in LOCKING else None
+    complication = Complication(id, carousal.pc, kind, carousal.downtime, locks, carouse=carousal.number)
     if kind is ComplicationKind.BLACKLISTED:
         return replace(complication, skill=carousal.skill, venue=carousal.venue)
     return complication

@@ -1,6 +1,7 @@
 """Downtimes, and who has caroused in this one."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta
@@ -9,10 +10,26 @@ from rules.core.fields import Note, PcId
 from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.favors import MECHANIC
+from rules.table.mechanics import house_rules
 
 MAX_COINS = 10
 
 DowntimeNumber = Annotated[int, Meta(ge=1, le=1_000_000)]
+CarouseNumber = Annotated[int, Meta(ge=1, le=1_000_000)]  # Among one PC's carouses in one downtime.
+
+
+class Carousing(StrEnum):
+    """How often a PC may carouse in one downtime."""
+
+    ONCE = "once"
+    FREELY = "freely"
+
+
+class FavorRules(Record, frozen=True):
+    """A table's house rules for Favors."""
+
+    belongs_to = MECHANIC
+    carousing: Carousing = Carousing.ONCE
 
 
 class Downtime(Record, frozen=True):
@@ -29,6 +46,7 @@ class Carousal(Record, frozen=True):
     downtime: DowntimeNumber
     skill: Note
     venue: Note = ""
+    number: CarouseNumber = 1
 
     def faults(self, ledger: Ledger) -> Iterator[str]:
         if self.downtime > this_downtime(ledger):
@@ -41,6 +59,16 @@ def this_downtime(ledger: Ledger) -> int:
     return downtime.number if downtime else 1
 
 
-def has_caroused(ledger: Ledger, pc: int) -> bool:
+def times_caroused(ledger: Ledger, pc: int) -> int:
+    """How often a PC has caroused in this downtime."""
     latest = ledger.find(Carousal, pc)
-    return latest is not None and latest.downtime >= this_downtime(ledger)
+    return latest.number if latest and latest.downtime >= this_downtime(ledger) else 0
+
+
+def carouses_freely(ledger: Ledger) -> bool:
+    return house_rules(ledger, FavorRules).carousing is Carousing.FREELY
+
+
+def must_wait(ledger: Ledger, pc: int) -> bool:
+    """Whether a PC has had all the carousing that this downtime allows."""
+    return times_caroused(ledger, pc) > 0 and not carouses_freely(ledger)

@@ -21,7 +21,7 @@ class AlreadyKnown(Refusal):
 
 def know_a_guy(draft: Draft, npc: Npc, service: str, caller: int | None) -> NewContact:
     """Spend a Favor on a new contact. `caller` is the PC for whom it is spent, if any."""
-    spent = spend_favor(draft)
+    spent = spend_favor(draft, npc)
     if known := draft.find(Standing, npc.id):
         raise AlreadyKnown(
             f"The party already knows {npc.name}, who is {level_name(known.level)}. Know a Guy finds someone new."

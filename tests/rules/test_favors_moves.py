@@ -14,7 +14,8 @@ from rules.favors.complications import (
     name_enemy,
     resolve,
 )
-from rules.favors.favors import Favor, NoUsableFavor, spend_favor
+from rules.favors.downtime import Carousing, FavorRules
+from rules.favors.favors import Favor, NoUsableFavor, grant, known_debtor, name_debtor, spend_favor
 from rules.favors.know_a_guy import AlreadyKnown, know_a_guy, meet
 from rules.favors.negotiate import negotiate
 from rules.favors.next_downtime import begin_downtime
@@ -127,3 +128,21 @@ def test_an_open_request_is_pushed_once_and_for_no_more_favors(draft, ana, osk, 
     assert draft.count(CalledFavor) == 1
     settle_request(draft, osk, request.favor)
     assert helps_as(draft, osk.id) == -1
+
+
+def test_free_carouses_are_numbered_within_each_downtime(draft, ana):
+    draft.put(FavorRules(Carousing.FREELY))
+    assert [fail(draft, ana, ComplicationKind.AILMENT).carouse for _ in range(2)] == [1, 2]
+    begin_downtime(draft, 2)
+    assert fail(draft, ana, ComplicationKind.AILMENT).carouse == 1
+
+
+def test_a_favor_is_named_once_and_is_then_spent_first_on_that_npc(draft, osk):
+    _, newer = grant(draft, 2)
+    named = name_debtor(draft, newer.id, osk)
+    assert known_debtor(draft, named).name == osk.name
+    with pytest.raises(Refusal, match="already says"):
+        name_debtor(draft, newer.id, osk)
+    assert spend_favor(draft, osk) == named
+    with pytest.raises(Refusal, match="no longer holds"):
+        name_debtor(draft, newer.id, osk)
