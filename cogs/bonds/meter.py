@@ -47,7 +47,7 @@ def _set_meters(ctx: Context, pc: Character, hardened: Mapping[Meter, int]) -> C
     )
 
 
-@meter.command(Access.TABLE)
+@meter.command(Access.TABLE, reason=True)
 def set_(
     ctx: Context,
     character: Playing,
