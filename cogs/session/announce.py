@@ -16,7 +16,8 @@ async def beginning(ctx: Context, begun: Session, next_length: str | None = None
     await prep.send(ctx)
     for cog in cogs_in_play(ctx):
         cog.session_began(ctx)
-    return opening_post(ctx, begun, next_length)
+    offer = [] if next_length is None else [next_length]
+    return opening_post.card(ctx, begun.number, begun.opened_in, *offer)
 
 
 def end(ctx: Context, ended: Ended) -> None:

@@ -16,9 +16,8 @@ from cogs.session.cards import ROSTER_SHOWN, from_mechanics, naming, roster_line
 from cogs.session.offers import DID_NOT_PLAY, catch_up
 from rules.core.records import Record
 from rules.table.campaign import Player
-from rules.table.mechanics import MechanicChoice
 from rules.table.session_moves import last_before, named_by_button
-from rules.table.sessions import Absence, Joined, Reminder, Session, gms_of, is_open, newest, present
+from rules.table.sessions import Absence, Reminder, Session, gms_of, is_open, newest, present
 
 # The modules of these actions import this one.
 JOIN = Reference("session.join", "number", "since")
@@ -29,14 +28,9 @@ END = Reference("session.end", "number", "since")
 ANY_RECORD = (Record,)  # A mechanic's part of a post may read anything.
 
 
-def opening_post(ctx: Context, session: Session, next_length: str | None = None) -> Card:
-    """With `next_length`, which may be empty, it offers to go straight on to the next session."""
-    part = from_mechanics(ctx, session.number, lambda mechanic: mechanic.opening(ctx))
-    kind = opening_with_mechanics if part.lines or part.controls else opening
-    return kind.card(ctx, session.number, session.opened_in, *([] if next_length is None else [next_length]))
-
-
-def _opening(ctx: Context, number: int, opened_in: int, next_length: str | None = None) -> Card:
+@live("session opening", watches=ANY_RECORD)
+def opening_post(ctx: Context, number: int, opened_in: int, next_length: str | None = None) -> Card:
+    """With `next_length`, which is empty for the usual length, it offers to go straight on to the next session."""
     title = f"Session {number} begins"
     if not (session := _open_session(ctx, number, opened_in)):
         return _past(ctx, number, opened_in, title)
@@ -46,11 +40,6 @@ def _opening(ctx: Context, number: int, opened_in: int, next_length: str | None 
         return card
     rolled = "Some have rolled for it already. If it has been played, a GM can go on to the next."
     return catch_up(ctx, session, next_length or None).add_to(replace(card, lines=[*card.lines, rolled]))
-
-
-# Most opening posts have no mechanic's part, and so cost the session's commands nothing.
-opening = live("session opening", watches=(Session, Absence, Joined, Player, MechanicChoice))(_opening)
-opening_with_mechanics = live("session opening with mechanics", watches=ANY_RECORD)(_opening)
 
 
 def _time_left(ctx: Context, session: Session) -> str:
