@@ -5,24 +5,22 @@ from collections.abc import Sequence
 from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Card, Control
-from bot.messages.text import counted, names, percent
+from bot.messages.text import counted, percent
 from cogs.relationships import controls, grant, relationship, report, reserve, roll_relationships, tick, withhold
-from cogs.relationships.cards import report_line as report_line
 from cogs.relationships.guards import GUARDS
 from cogs.relationships.prep import prep_of
+from cogs.relationships.prompts import closing_prompt, opening_prompt, primer_for
 from cogs.relationships.report import checklist, send_reports
 from cogs.relationships.reserve import dice_at_stake, give_back, held_line, lasting_lines, remind_holders, visible
-from cogs.relationships.roll_relationships import call_stragglers, roll_mine
+from cogs.relationships.roll_relationships import call_stragglers
 from cogs.relationships.settings import PRESETS, SETTINGS
 from rules.relationships import MECHANIC, rolls
 from rules.relationships import reserve as reserves
+from rules.relationships.house_rules import DiceRules, RollAt, dice_rules
 from rules.relationships.report import drop_old_rolls, latest_session
-from rules.relationships.report import is_for_prep as is_for_prep
-from rules.relationships.report import unused as unused
 from rules.relationships.rolls import MEANINGS, Roll
 from rules.relationships.scores import Relationship
 from rules.table.cast import Character
-from rules.table.sessions import is_at
 
 
 class Relationships(Mechanic):
@@ -34,11 +32,10 @@ class Relationships(Mechanic):
     watches = (Roll,)
     settings = SETTINGS
     presets = PRESETS
-    primer = (
-        "Spend 3 points on up to three NPCs with `/relationship add`: one positive, one negative, one complicated.",
-        "At a session's end, `/roll-relationships` rolls a d6 a point. A 6 is aid, and a 5 is aid with a complication.",
-        "The GM gets those in private for next session, except for one that you may withhold and `/reserve spend`.",
-    )
+    primer = primer_for(DiceRules())
+
+    def how_to_play(self, ctx: Context) -> Sequence[str]:
+        return primer_for(dice_rules(ctx.draft))
 
     def first_steps(self, ctx: Context, pc: Character) -> Sequence[Control]:
         return [relationship.add.button("Add a relationship", character=pc.id).primary()]
@@ -61,25 +58,11 @@ class Relationships(Mechanic):
     def prep(self, ctx: Context, *, private: bool) -> Prep:
         return prep_of(ctx, private=private)
 
+    def opening(self, ctx: Context) -> Prompt:
+        return opening_prompt(ctx)
+
     def prompt(self, ctx: Context) -> Prompt:
-        if not ctx.draft.all(Relationship):
-            return Prompt()
-        number = ctx.session.number
-        waiting = rolls.still_to_roll(ctx.draft, number)
-        lines = [f"Still to roll: {names(pc.name for pc in waiting)}." if waiting else "Everyone has rolled."]
-        held = [each for each in reserves.reserve(ctx.draft) if not each.die.roll.hidden]
-        if ctx.session.sign_up:
-            held = [each for each in held if is_at(ctx.draft, number, each.die.roll.player)]
-        if expiring := [ctx.name(each.die.roll.pc) for each in held if each.term.last_session == number]:
-            lines.append(f"Holding a die that ends with this session: {names(expiring)}.")
-        if lasting := [ctx.name(each.die.roll.pc) for each in held if each.term.last_session != number]:
-            lines.append(f"Holding a die for next session: {names(lasting)}.")
-        changes = [
-            relationship.adjust.button("A relationship grew", change=1),
-            relationship.adjust.button("A relationship faded", change=-1),
-            relationship.add.button("A new relationship"),
-        ]
-        return Prompt(lines, [roll_mine.button("Roll", session=number).primary()], changes)
+        return closing_prompt(ctx)
 
     def prompt_skipped(self, ctx: Context) -> None:
         call_stragglers(ctx)
@@ -100,12 +83,13 @@ class Relationships(Mechanic):
         return give_back(ctx)
 
     def has_wrapped_up(self, ctx: Context) -> bool:
-        return any(roll.session == ctx.session.number for roll in ctx.draft.all(Roll))
+        return any(roll.session == ctx.session.number and roll.roll_at is RollAt.END for roll in ctx.draft.all(Roll))
 
     def session_began(self, ctx: Context) -> None:
         remind_holders(ctx)
 
     def session_ended(self, ctx: Context) -> None:
+        reserves.note_end(ctx.draft, ctx.session.number)
         drop_old_rolls(ctx.draft)
 
     def react(self, ctx: Context) -> None:

@@ -35,6 +35,10 @@ def last_session_words(term: Term) -> str:
     return f"session {term.last_session}" if term.last_session else "the next session joined"
 
 
+def until_words(term: Term) -> str:
+    return "until the roll is next called" if term.until_call else f"until {last_session_words(term)} ends"
+
+
 def result_lines(ctx: Context, result: Result) -> str:
     boons = [f"{SPARKS[face]} **{meaning}**" for face, meaning in MEANINGS.items() if face in result.faces]
     # Two meanings are too wide for one line of a phone.

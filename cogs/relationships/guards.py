@@ -12,11 +12,12 @@ from cogs.relationships import relationship, report
 from cogs.relationships.cards import relationship_line
 from cogs.relationships.reserve import reserve_card, spend_shown
 from cogs.relationships.roll_relationships import roll_relationships
-from cogs.relationships.withhold import choose, dice_card
+from cogs.relationships.withhold import choose, dice_card, may_handle
 from rules.core.ledger import Ledger
+from rules.relationships.house_rules import dice_rules
 from rules.relationships.report import given_die
 from rules.relationships.rolls import Roll, Woven
-from rules.relationships.scores import MAX_SCORE, Relationship
+from rules.relationships.scores import Relationship
 from rules.table.cast import Character
 from rules.table.sessions import is_open
 
@@ -35,7 +36,7 @@ def _present_relationship(ctx: Context, character: int, npc: int) -> Card:
     if not (found := ctx.draft.find(Relationship, character, npc)):
         add = relationship.add.button("Add a relationship", character=character)
         return Card(lines=["There is no such relationship now."], controls=[add])
-    steps = [("Lower", -1), ("Raise", 1)] if found.score < MAX_SCORE else [("Lower", -1)]
+    steps = [("Lower", -1), ("Raise", 1)] if found.score < dice_rules(ctx.draft).top_score else [("Lower", -1)]
     buttons = [
         relationship.adjust.button(label, character=character, npc=npc, change=change) for label, change in steps
     ]
@@ -54,7 +55,7 @@ def _awaits_choice(ledger: Ledger, session: int, pc: int) -> bool:
 
 def _present_roll(ctx: Context, session: int, pc: int) -> Card:
     if roll := ctx.draft.find(Roll, session, pc):
-        return dice_card(ctx, roll) if roll.player == ctx.user.id else Card()
+        return dice_card(ctx, roll) if may_handle(ctx, roll) else Card()
     character = ctx.draft.find(Character, pc)
     if not character or not is_open(ctx.draft, session):
         return Card()
@@ -62,9 +63,9 @@ def _present_roll(ctx: Context, session: int, pc: int) -> Card:
     return Card(character.name, [f"Has not rolled for session {session}."], [button])
 
 
-def _is_spent(ledger: Ledger, session: int, pc: int) -> bool:
+def _is_spent(ledger: Ledger, session: int, pc: int, place: int) -> bool:
     roll = ledger.find(Roll, session, pc)
-    return bool(roll and roll.spent)
+    return bool(roll and (roll.spent or any(each.place == place for each in roll.spendings)))
 
 
 def _tick(ledger: Ledger, die: Sequence[int]) -> object:

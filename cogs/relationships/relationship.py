@@ -13,7 +13,8 @@ from bot.messages.cards import Card, Colour, Reference, RefusalWithButtons
 from bot.messages.text import counted
 from cogs.relationships.cards import relationship_line, unplaced_lines
 from rules.relationships import scores as rules
-from rules.relationships.rolls import had_joined
+from rules.relationships.house_rules import MAX_SCORE, RollAt, dice_rules
+from rules.relationships.rolls import had_joined, takes_rolls
 from rules.relationships.scores import Relationship, Type, relationships_of
 from rules.table.cast import Character, Npc
 from rules.table.sessions import is_at
@@ -30,6 +31,7 @@ def _related(ctx: Context) -> Sequence[Npc]:
 
 _NONE = "That character has no relationships yet. Name one with `/relationship add`."
 Related = Annotated[Npc, Among("Which relationship", _related, "That character has no relationship with {}.", _NONE)]
+_WHEN = {RollAt.END: "as it ends", RollAt.START: "as it starts", RollAt.CALL: "if the GM calls for it"}
 _TYPE = Pick("How things stand between you")
 
 
@@ -46,7 +48,7 @@ def add(
     character: Playing,
     npc: AnyNpc,
     type: Annotated[Type, _TYPE],
-    score: Annotated[int, Number("How many dice it rolls (1 if left out)", 1, rules.MAX_SCORE)] = 1,
+    score: Annotated[int, Number("How many dice it rolls (1 if left out)", 1, MAX_SCORE)] = 1,
     note: Annotated[str | None, Text("Who they are to you")] = None,
 ) -> Card:
     """Give your character a relationship with an NPC."""
@@ -54,12 +56,13 @@ def add(
     ctx.record(f"$pc formed a {type} relationship with $npc, at {score}.", pc=character, npc=npc)
     lines, buttons = [relationship_line(ctx, made), *unplaced_lines(ctx, character.id)], []
     if rules.is_new(ctx.draft, character.id):
-        if left := rules.points_left(ctx.draft.of(Relationship, character.id)):
+        if left := rules.points_left(dice_rules(ctx.draft), ctx.draft.of(Relationship, character.id)):
             lines.append(f"{counted(left, 'starting point')} left.")
             buttons.append(add.button("Add another", character=character.id).primary())
-        lines.append("Roll once a session, as it ends.")
+        lines.append(f"Roll once a session, {_WHEN[dice_rules(ctx.draft).roll_at]}.")
         number = ctx.session.number
-        if had_joined(ctx.draft, character, number) and is_at(ctx.draft, number, character.player):
+        is_theirs = had_joined(ctx.draft, character, number) and is_at(ctx.draft, number, character.player)
+        if is_theirs and takes_rolls(ctx.draft, number):
             buttons.append(ROLL.button(f"Roll for session {number}", character=character.id, session=number))
     return Card(f"{character.name} has a new relationship", lines, buttons)
 

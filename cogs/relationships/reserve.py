@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
+from zlib import crc32
 
 from bot.commands.access import Access
 from bot.commands.action import Group, control
 from bot.commands.context import Context
-from bot.commands.lookup import Among, Looking, PlayingIfNamed
+from bot.commands.lookup import Among, Looking, PlayingIfNamed, choice_of, playing
 from bot.commands.options import Text
-from bot.messages.cards import Button, Card, Colour, Stale
+from bot.messages.cards import Button, Card, Colour, Control, RefusalWithButtons, Stale
+from bot.messages.pages import MENU
 from bot.messages.text import aside, bold, escape, listed, shorten
-from cogs.relationships.cards import SPARKS, die_line, last_session_words
-from cogs.relationships.withhold import dice_card, roll_stamp
+from cogs.relationships.cards import SPARKS, die_line, until_words
+from cogs.relationships.withhold import dice_card, handled_rolls, may_handle, roll_stamp
 from cogs.session.catch_up import offering_catch_up
 from rules.relationships import reserve as rules
 from rules.relationships.grant import granted_behind
+from rules.relationships.house_rules import Keep, RollAt
 from rules.relationships.reserve import Reserved
 from rules.relationships.rolls import MEANINGS, Die, Roll, pending_roll
-from rules.table.cast import Character
+from rules.table.cast import Character, characters_of, party
 from rules.table.sessions import is_at, is_open
 
 DICE_NAMED = 12
@@ -26,36 +29,51 @@ reserve = Group("reserve", "The die that you withheld")
 
 
 class HeldDie(NamedTuple):
-    id: int  # Its session, since a player withholds one die in each.
+    id: int  # Its session, where a player withholds one die in each.
     label: str
     held: Reserved
 
 
 def _held(ctx: Context) -> Sequence[HeldDie]:
-    found: list[HeldDie] = []
-    for held in rules.reserve_of(ctx.draft, ctx.user.id):
-        die, session = held.die, held.die.roll.session
-        source = f"granted die {len(found) + 1}" if granted_behind(ctx.draft, die.roll) else f"session {session}"
-        found.append(HeldDie(session, f"{die.face} with {shorten(ctx.name(die.result.npc), 60)}, {source}", held))
-    return found
+    """The dice to choose from. Those that are alike in every way are offered once."""
+    pc = playing(ctx) if ctx.call.options.get("character") else None
+    found: dict[str, HeldDie] = {}
+    for held in (each for each in _unspent(ctx, pc) if not each.term.expired):
+        die, roll = held.die, held.die.roll
+        number = roll.session
+        source = f"granted die {len(found) + 1}" if granted_behind(ctx.draft, roll) else f"session {roll.session}"
+        if roll.keep is Keep.ALL:
+            number = crc32(str(die.key).encode())
+            if len(characters_of(ctx.draft, roll.player or "")) > 1:
+                source += f", {shorten(ctx.name(roll.pc), 12)}"
+        label = f"{die.face} with {shorten(ctx.name(die.result.npc), 60)}, {source}"
+        found.setdefault(label, HeldDie(number, label, held))
+    return list(found.values())
+
+
+def _unspent(ctx: Context, pc: Character | None) -> list[Reserved]:
+    """The dice of a PC's player, or else the user's own, as far as the user may know of them."""
+    return [each for each in rules.unspent_of(ctx.draft, pc.player if pc else ctx.user.id) if visible(ctx, each)]
 
 
 def held_line(ctx: Context, held: Reserved) -> str:
-    when = "until" if held.term.awake else f"from session {rules.held_from(ctx.draft, held.die.roll)}'s end until"
-    lasting = f"{when} {last_session_words(held.term)} ends"
+    roll, lasting = held.die.roll, until_words(held.term)
+    if not held.term.awake:
+        moment = "end" if roll.roll_at is RollAt.END else "start"
+        lasting = f"from session {rules.held_from(ctx.draft, roll)}'s {moment} {lasting}"
     return f"{die_line(ctx, held.die)}\n> {MEANINGS[held.die.face].capitalize()}, {lasting}"
 
 
 def visible(ctx: Context, held: Reserved) -> bool:
-    """Whether the reader may know of a die. One from a hidden roll is known only to its player."""
+    """Whether the reader may know of a die. One from a hidden roll is known only to whoever speaks for its player."""
     roll = held.die.roll
-    return not roll.hidden or (ctx.actor is not None and roll.player == ctx.user.id and not ctx.call.shared)
+    return not roll.hidden or (ctx.speaks_for(roll.player) and not ctx.call.shared)
 
 
 @reserve.command(Access.TABLE)
 def withhold(ctx: Context, character: PlayingIfNamed = None) -> Card:
     """Choose a 5 or 6 to keep from the roll that you have just made."""
-    return dice_card(ctx, pending_roll(ctx.draft, ctx.user.id, character))
+    return dice_card(ctx, pending_roll(handled_rolls(ctx), character))
 
 
 @reserve.command(Access.TABLE)
@@ -72,8 +90,22 @@ def reserve_card(ctx: Context, character: Character | None = None) -> Card:
     seen = [each for each in held if visible(ctx, each)]
     lines = [f"{bold(ctx.name(each.die.roll.pc))}: {held_line(ctx, each)}" for each in seen]
     none = "You hold no die." if mine and not ctx.is_gm else "No die that you can know of."
-    ready = [each for each in seen if each.die.roll.player == ctx.user.id and each.term.awake]
-    return Card("In reserve", lines or [none], [spend_button(each.die, "Spend it").once() for each in ready[:1]])
+    named = character is not None and ctx.is_gm
+    ready = [each.die for each in seen if each.term.awake and (named or ctx.speaks_for(each.die.roll.player))]
+    return Card("In reserve", lines or [none], _spend_controls(ctx, ready))
+
+
+def _spend_controls(ctx: Context, dice: Sequence[Die]) -> Sequence[Control]:
+    """A button for each die that differs from the older ones."""
+    several = len({die.roll.pc for die in dice}) > 1
+    by_label: dict[str, Die] = {}
+    for die in dice:
+        whose = f"{shorten(ctx.name(die.roll.pc), 25)}'s " if several else ""
+        by_label.setdefault(f"Spend {whose}{die.face} · {shorten(ctx.name(die.result.npc), 40)}", die)
+    if len(by_label) == 1:
+        return [spend_button(dice[0], "Spend it").once()]
+    buttons = [spend_button(die, label) for label, die in by_label.items()]
+    return choice_of(buttons[: 2 * MENU], "Spend a die")
 
 
 def spend_button(die: Die, label: str) -> Button:
@@ -84,8 +116,11 @@ def spend_button(die: Die, label: str) -> Button:
 @control("relationships.spend", Access.TABLE)
 def spend_shown(ctx: Context, session: int, pc: int, place: int, stamp: int) -> Card:
     """Spend the very die that a card showed. Which one was kept may be a secret, so no guard can check that."""
-    for held in rules.reserve_of(ctx.draft, ctx.user.id):
-        if held.die.key == (session, pc, place) and roll_stamp(held.die.roll) == stamp:
+    for held in rules.reserve(ctx.draft):
+        roll = held.die.roll
+        if held.die.key == (session, pc, place) and roll_stamp(roll) == stamp and may_handle(ctx, roll):
+            if roll.player != ctx.user.id:
+                ctx.play(ctx.draft.get(Character, pc))
             return _spend(ctx, held, None)
     raise Stale("You no longer hold that die.", reserve_card(ctx))
 
@@ -97,12 +132,25 @@ def spend(
     die: Annotated[
         HeldDie | None, Among("Which die (your oldest if left out)", _held, "You hold no die like {}.")
     ] = None,
+    character: PlayingIfNamed = None,
 ) -> Card:
     """Spend your withheld die to call for aid."""
     ctx.draft.settle_session()
+    if ctx.is_gm and not (
+        character or characters_of(ctx.draft, ctx.user.id) or rules.reserve_of(ctx.draft, ctx.user.id)
+    ):
+        _ask_whose(ctx)
     with offering_catch_up(ctx):
-        held = die.held if die else rules.oldest(ctx.draft, ctx.user.id)
+        held = die.held if die else rules.oldest(_unspent(ctx, character), character)
     return _spend(ctx, held, aid)
+
+
+def _ask_whose(ctx: Context) -> None:
+    """Offer a GM the characters whose dice they could spend, if there are any."""
+    holders = {each.die.roll.pc for each in rules.reserve(ctx.draft) if each.term.awake and visible(ctx, each)}
+    if pcs := [pc for pc in party(ctx.draft) if pc.id in holders][: 4 * MENU]:
+        buttons = [Button(pc.name, ctx.again(character=pc.id)).once() for pc in pcs]
+        raise RefusalWithButtons("You hold no die. For which character?", *choice_of(buttons))
 
 
 def _spend(ctx: Context, held: Reserved, aid: str | None) -> Card:
@@ -114,14 +162,25 @@ def _spend(ctx: Context, held: Reserved, aid: str | None) -> Card:
     ctx.record(words, pc=pc, npc=result.npc, aid=aid or "")
     lines = [die_line(ctx, held.die) + aside(result.note), f"{SPARKS[face]} **{MEANINGS[face].capitalize()}.**"]
     lines.append(f"> {escape(aid)}" if aid else "Work out with the GM what form the help takes.")
-    record = complicate.button("GM: record the complication", session=roll.session, pc=pc.id).once()
+    record = complicate.button(
+        "GM: record the complication",
+        session=roll.session,
+        pc=pc.id,
+        place=held.die.place if roll.keep is Keep.ALL else None,
+    ).once()
     buttons, colour = ([record], Colour.MIXED) if face == 5 else ([], Colour.GOOD)
     return Card(f"{pc.name} calls for aid", lines, buttons, colour)
 
 
 @control("relationships.complication", Access.GM, form="The complication")
-def complicate(ctx: Context, session: int, pc: int, complication: Annotated[str, Text("What the aid costs")]) -> Card:
-    npc = rules.spent_die(ctx.draft, session, pc).result.npc
+def complicate(
+    ctx: Context,
+    session: int,
+    pc: int,
+    complication: Annotated[str, Text("What the aid costs")],
+    place: int | None = None,
+) -> Card:
+    npc = rules.spent_die(ctx.draft, session, pc, place).result.npc
     who = ctx.draft.get(Character, pc)
     told = ctx.tell("$pc's aid from $npc came with a complication: $what", pc=who, npc=npc, what=complication)
     return Card(lines=[told], colour=Colour.MIXED)
@@ -129,32 +188,49 @@ def complicate(ctx: Context, session: int, pc: int, complication: Annotated[str,
 
 def remind_holders(ctx: Context) -> None:
     """Tell those at a session that has just begun of the dice that they hold."""
+    lines: dict[str, list[str]] = {}
     for held in rules.reserve(ctx.draft):
         player = held.die.roll.player
         if player and held.term.awake and is_at(ctx.draft, ctx.session.number, player):
-            lines = [held_line(ctx, held), f"Call on it with `/reserve spend` in <#{ctx.channel}>."]
-            ctx.dm(player, Card(f"{ctx.campaign.name}: you hold a die", lines, colour=Colour.GOOD))
+            lines.setdefault(player, []).append(held_line(ctx, held))
+    for player, theirs in lines.items():
+        what, which = ("a die", "it") if len(theirs) == 1 else (f"{len(theirs)} dice", "one")
+        how = f"Call on {which} with `/reserve spend` in <#{ctx.channel}>."
+        ctx.dm(player, Card(f"{ctx.campaign.name}: you hold {what}", [*theirs, how], colour=Colour.GOOD))
+
+
+def _unspent_dice(roll: Roll) -> list[Die]:
+    return [die for die in roll.withheld if not die.is_spent]
 
 
 def _maybe_held(ctx: Context) -> list[Roll]:
     """The rolls from which, for all that the table knows, a die was kept and not spent."""
-    rolls = rules.rolls_and_grants(ctx.draft)
-    return [roll for roll in rolls if not roll.spent and (roll.hidden or roll.kept is not None)]
+    rolls = (roll for roll in rules.rolls_and_grants(ctx.draft) if roll.keep is not Keep.NONE and not roll.spent)
+    return [roll for roll in rolls if roll.hidden or _unspent_dice(roll)]
 
 
 def dice_at_stake(ctx: Context, session: int) -> list[str]:
-    ending = [roll for roll in _maybe_held(ctx) if rules.term_of(ctx.draft, roll).last_session == session]
-    known = [
-        f"{shorten(ctx.name(roll.pc), 30)}'s {roll.boons[roll.kept].face}"
-        for roll in ending
-        if not roll.hidden and roll.kept is not None
-    ]
+    timed = (roll for roll in _maybe_held(ctx) if roll.roll_at is not RollAt.CALL)
+    ending = [roll for roll in timed if rules.term_of(ctx.draft, roll).last_session == session]
+    return [f"The end of session {session} expires {_dice_in_words(ctx, ending)}."] if ending else []
+
+
+def dice_lost_at_call(ctx: Context, session: int) -> list[str]:
+    called = (roll for roll in _maybe_held(ctx) if roll.roll_at is RollAt.CALL)
+    ending = [roll for roll in called if rules.term_of(ctx.draft, roll).last_session == session]
+    return [f"This call expires {_dice_in_words(ctx, ending)}."] if ending else []
+
+
+def _dice_in_words(ctx: Context, rolls: Sequence[Roll]) -> str:
+    """The unspent dice of some rolls, in plain text that anyone may read."""
+    dice = (die for roll in rolls if not roll.hidden for die in _unspent_dice(roll))
+    known = [f"{shorten(ctx.name(die.roll.pc), 30)}'s {die.face}" for die in dice]
     lost = known[:DICE_NAMED]
     if len(known) > DICE_NAMED:
         lost.append(f"{len(known) - DICE_NAMED} more")
-    if len(known) < len(ending):
+    if any(roll.hidden for roll in rolls):
         lost.append("any die held in secret")
-    return [f"The end of session {session} expires {listed(lost)}."] if lost else []
+    return listed(lost)
 
 
 def lasting_lines(ctx: Context, player: str) -> list[str]:
@@ -163,12 +239,14 @@ def lasting_lines(ctx: Context, player: str) -> list[str]:
         term = rules.term_of(ctx.draft, roll)
         if roll.hidden:
             which = f"Any die that they withheld in session {roll.session}"
+        elif granted_behind(ctx.draft, roll):
+            which = "Their granted die"
         else:
-            which = "Their granted die" if granted_behind(ctx.draft, roll) else f"Their die from session {roll.session}"
+            which = f"{'Each' if len(_unspent_dice(roll)) > 1 else 'Their'} die from session {roll.session}"
         if not term.expired:
-            lines[f"{which} lasts until {last_session_words(term)} ends."] = None
+            lines[f"{which} lasts {until_words(term)}."] = None
         elif term.last_session and is_open(ctx.draft, term.last_session):
-            lines[f"{which} expired when session {term.last_session} ended."] = None
+            lines[f"{which} expired {term.expiry}."] = None
     return list(lines)
 
 

@@ -1,22 +1,32 @@
 """/roll-relationships"""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from bot.commands.access import Access
 from bot.commands.action import command, control
 from bot.commands.context import Context
+from bot.commands.live import live
 from bot.commands.lookup import PlayingIfNamed, acting
 from bot.commands.options import Flag, Number, Rolled
-from bot.messages.cards import Card, RefusalWithButtons
+from bot.messages.cards import Button, Card, RefusalWithButtons
+from bot.messages.live_pages import joined
 from bot.messages.text import escape, names
 from bot.runner.replies import by_gm
 from cogs.relationships import relationship
-from cogs.relationships.withhold import crowd_card, dice_card, sealed_card
-from cogs.session.catch_up import offering_catch_up, stale_session_offer
+from cogs.relationships.reserve import dice_lost_at_call
+from cogs.relationships.withhold import choosers, crowd_card, dice_card, public_card, readers, sealed_card
+from cogs.session.catch_up import stale_session_offer
 from rules.core.refusal import Refusal
-from rules.relationships import rolls, session_roll
+from rules.relationships import calls, rolls, session_roll
+from rules.relationships.house_rules import DiceRules
 from rules.relationships.rolls import Roll
+from rules.relationships.scores import Relationship
 from rules.table.cast import Character, Npc, characters_of
+from rules.table.sessions import Absence, Joined, Session, is_open
 
 MOST_POSTS = 8  # More would flood the channel, and trickle in while their players' time to choose ran.
 
@@ -28,10 +38,17 @@ def roll_relationships(
     rolled: Rolled = None,
     session: Annotated[int | None, Number("The session that it is for, if you missed the last roll", 1, 10**6)] = None,
     character: PlayingIfNamed = None,
+    call: Annotated[bool, Flag("Call on the table to roll, where it waits for that (GM only)")] = False,
 ) -> Card:
     """Roll your relationship dice for this session."""
     played = session_roll.open_for_rolls(ctx.draft, session)
     number = played.number
+    if call:
+        if not ctx.is_gm:
+            raise Refusal("Only a GM can call the roll.")
+        if everyone or rolled or character:
+            raise Refusal("A call comes first, and takes no character or dice. Roll once it is made.")
+        return _call(ctx, played)
     if everyone:
         if not ctx.is_gm:
             raise Refusal("Only a GM can roll for everyone.")
@@ -63,6 +80,53 @@ def roll_mine(ctx: Context, session: int) -> Card:
     return _roll_for(ctx, pc, session, None)
 
 
+@control("relationships.call", Access.GM)
+def call_roll(ctx: Context, session: int) -> Card:
+    return _call(ctx, session_roll.open_for_rolls(ctx.draft, session))
+
+
+def call_button(session: int) -> Button:
+    return call_roll.button("GM: call the roll", session=session)
+
+
+def _call(ctx: Context, session: Session) -> Card:
+    number = calls.call_roll(ctx.draft, session).session
+    ctx.record(f"$gm called the relationship roll for session {number}.", gm=ctx.user)
+    card = call_post.card(ctx, number, opening=[escape(line) for line in dice_lost_at_call(ctx, number)])
+    card.pings = [player for player in card.waits_for if player != ctx.user.id]
+    return card
+
+
+@live(
+    "roll call",
+    watches=(calls.RollCall, Roll, Relationship, Character, Session, Absence, Joined, DiceRules),
+    gone="This call is over.",
+)
+def call_post(ctx: Context, session: int) -> Card | None:
+    if not (ctx.draft.find(calls.RollCall, session) and is_open(ctx.draft, session)):
+        return None
+    waiting = rolls.still_to_roll(ctx.draft, session)
+    players = list(dict.fromkeys(pc.player for pc in waiting if pc.player))
+    controls = [roll_mine.button("Roll", session=session).primary()]
+    return Card(f"Session {session}: roll your relationships", [waiting_line(waiting)], controls, waits_for=players)
+
+
+def waiting_line(waiting: Sequence[Character]) -> str:
+    return f"Still to roll: {names(pc.name for pc in waiting)}." if waiting else "Everyone has rolled."
+
+
+@contextmanager
+def _offering_next_step(ctx: Context) -> Iterator[None]:
+    """Add a button to the refusal of a roll that comes at the wrong time."""
+    try:
+        yield
+    except calls.NotCalled as refusal:
+        buttons = [call_button(refusal.session).primary().once()] if ctx.is_gm else []
+        raise RefusalWithButtons(str(refusal), *buttons) from None
+    except (session_roll.TooLate, session_roll.NobodyLeft) as refusal:
+        raise stale_session_offer(ctx).after(refusal) from None
+
+
 def call_stragglers(ctx: Context) -> None:
     last = ctx.session.number
     if waiting := rolls.still_to_roll(ctx.draft, last):
@@ -73,7 +137,9 @@ def call_stragglers(ctx: Context) -> None:
 def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> Card:
     if earlier := ctx.draft.find(Roll, session, pc.id):
         card = (
-            sealed_card(ctx, earlier) if earlier.hidden and earlier.player != ctx.user.id else dice_card(ctx, earlier)
+            sealed_card(ctx, earlier)
+            if earlier.hidden and not ctx.speaks_for(earlier.player)
+            else dice_card(ctx, earlier)
         )
         offer = stale_session_offer(ctx)
         stands = f"Each character rolls once a session, and session {session}'s roll stands."
@@ -81,12 +147,13 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
         card.controls = [*card.controls, *offer.buttons]
         return card
     try:
-        roll = _record(ctx, session_roll.roll_for(ctx.draft, pc, session, rolled, by_gm=ctx.is_gm))
+        with _offering_next_step(ctx):
+            roll = _record(ctx, session_roll.roll_for(ctx.draft, pc, session, rolled, by_gm=ctx.is_gm))
     except session_roll.NoRelationships as refusal:
         raise RefusalWithButtons(str(refusal), relationship.add.button("Add a relationship", character=pc.id)) from None
-    if roll.hidden and roll.player == ctx.user.id:
+    if roll.hidden and ctx.speaks_for(roll.player):
         sealed = sealed_card(ctx, roll)
-        sealed.footer = "Dice typed in" if rolled else ""
+        sealed.footer = joined("Dice typed in" if rolled else "", by_gm(ctx, pc.name) if ctx.acting_for else "")
         ctx.post(sealed)
         card = dice_card(ctx, roll)
         card.private = True
@@ -95,40 +162,52 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
 
 
 def _roll_for_all(ctx: Context, session: int) -> Card:
-    with offering_catch_up(ctx):
+    with _offering_next_step(ctx):
         made = [_record(ctx, each) for each in session_roll.roll_for_everyone(ctx.draft, session)]
-    title = f"Session {session}: everyone rolls"
     if len(made) > MOST_POSTS:
-        card = crowd_card(ctx, title, made)
-        card.pings, card.footer = _choosers(ctx, made), by_gm(ctx)
+        card = _signed(crowd_card(ctx, session, made), by_gm(ctx))
+        card.pings = _choosers(ctx, made)
         return card
     for roll in made:
-        card = _public_card(ctx, roll)
-        card.footer = by_gm(ctx, ctx.name(roll.pc))
-        ctx.post(card)
-    return Card(title, [f"Rolling for {names(ctx.name(roll.pc) for roll in made)}."])
+        ctx.post(_signed(_public_card(ctx, roll), by_gm(ctx, ctx.name(roll.pc))))
+    return Card(f"Session {session}: everyone rolls", [f"Rolling for {names(ctx.name(roll.pc) for roll in made)}."])
+
+
+def _signed(card: Card, footer: str) -> Card:
+    """The card with a footer that stays through its edits."""
+    card.footer = footer
+    if card.live:
+        card.live = card.live._replace(subject=replace(card.live.subject, note=footer))
+    return card
 
 
 def _public_card(ctx: Context, roll: Roll) -> Card:
-    card = sealed_card(ctx, roll) if roll.hidden else dice_card(ctx, roll)
+    card = public_card(ctx, roll)
     card.pings = _choosers(ctx, [roll])
     return card
 
 
 def _choosers(ctx: Context, made: list[Roll]) -> list[str]:
     """The players whose time to choose is running, and who may not know it."""
-    players = dict.fromkeys(roll.player for roll in made if roll.pending)
-    return [player for player in players if player and player != ctx.user.id]
+    return [player for player in choosers(made) if player != ctx.user.id]
 
 
 def _record(ctx: Context, new: session_roll.NewRoll) -> Roll:
     """Put a roll in the history, with a line for each relationship's dice."""
     roll, throws = new
-    pc, only_for = ctx.draft.get(Character, roll.pc), roll.player if roll.hidden else None
+    pc, (gm_only, only_for) = ctx.draft.get(Character, roll.pc), readers(roll)
     if roll.hidden:
         how = ", with dice typed in" if throws[0].typed else ""
         ctx.record(f"$pc rolled relationships in secret for session {roll.session}{how}.", pc=pc, throws=[])
     for result, throw in zip(roll.results, throws, strict=True):
         words = f"$pc rolled the {result.type} relationship with $npc for session {roll.session}."
-        ctx.record(words, pc=pc, npc=ctx.draft.get(Npc, result.npc.id), only_for=only_for, routine=True, throws=[throw])
+        ctx.record(
+            words,
+            pc=pc,
+            npc=ctx.draft.get(Npc, result.npc.id),
+            gm_only=gm_only,
+            only_for=only_for,
+            routine=True,
+            throws=[throw],
+        )
     return roll

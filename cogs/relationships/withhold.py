@@ -6,44 +6,135 @@ from zlib import crc32
 from bot.commands.access import Access
 from bot.commands.action import control, timer
 from bot.commands.context import Context
-from bot.messages.cards import Card, Colour, Control, Menu, Stale
+from bot.commands.live import live
+from bot.messages.cards import Beside, Button, Card, Colour, Control, Line, Menu, Stale
 from bot.messages.pages import MENU
-from bot.messages.text import bold, moment, names, shorten
+from bot.messages.text import bold, dice, moment, names, shorten
 from bot.messages.wire import footer_of
-from cogs.relationships.cards import die_line, faces_line, last_session_words, result_lines, unplaced_lines
+from cogs.relationships.cards import die_line, faces_line, last_session_words, result_lines, unplaced_lines, until_words
+from rules.core.fields import has_account
 from rules.core.refusal import Refusal
 from rules.relationships import reserve, rolls
+from rules.relationships.house_rules import Keep, RollAt
 from rules.relationships.rolls import MEANINGS, Die, Roll
-from rules.relationships.scores import unplaced
-from rules.table.cast import Character
+from rules.relationships.scores import UnplacedPoints, unplaced
+from rules.table.cast import Character, Npc
+from rules.table.sessions import Session, gms_of, is_open
 
 MOST_BUTTONS = 4
+SETTLED = "Settled. Any 5 or 6 that was not withheld went to the GM."
+
+
+def may_handle(ctx: Context, roll: Roll) -> bool:
+    """Whether the user may choose and spend from a roll: its player may, and so may a GM who can see it."""
+    return ctx.speaks_for(roll.player) or (ctx.is_gm and not roll.hidden)
+
+
+def handled_rolls(ctx: Context) -> list[Roll]:
+    """The rolls that the user may choose from, with their own last."""
+    rolls = (roll for roll in ctx.draft.all(Roll) if may_handle(ctx, roll))
+    return sorted(rolls, key=lambda roll: (ctx.speaks_for(roll.player), roll.player == ctx.user.id))
+
+
+def _handled_roll(ctx: Context, session: int, pc: int) -> Roll:
+    roll = rolls.standing_roll(ctx.draft, session, pc)
+    if not may_handle(ctx, roll):
+        raise Refusal(f"Those dice are for {ctx.name(pc)}'s player alone.")
+    return roll
 
 
 def dice_card(ctx: Context, roll: Roll) -> Card:
-    lines = [result_lines(ctx, result) for result in roll.results]
-    boons = roll.boons
-    if roll.pending and boons:
-        lines.append(_invitation(roll))
-    elif roll.pending:
-        lines.append("No 5s or 6s. Confirm anyway, so that nobody can tell.")
-    elif roll.kept is not None:
-        lines.append(f"Withheld: {die_line(ctx, boons[roll.kept])}.")
+    """A roll's dice, with the choice that it waits for or what came of it."""
+    if roll.pending:
+        return _choice_card(ctx, roll)
+    if not roll.withheld:
+        return _plain_card(ctx, roll, "The 5s and 6s go to the GM." if roll.boons else "No 5s or 6s this time.")
+    if roll.keep is Keep.ALL:
+        return _plain_card(ctx, roll, _all_held(ctx, roll))
+    return _plain_card(ctx, roll, f"Withheld: {die_line(ctx, roll.withheld[0])}.")
+
+
+def _all_held(ctx: Context, roll: Roll) -> str:
+    term = reserve.term_of(ctx.draft, roll)
+    if term.expired:
+        return f"Any that were not spent expired {term.expiry}."
+    when = "" if term.awake else " next session"
+    return f"Every 5 and 6 is held {until_words(term)}. Call on one{when} with `/reserve spend`."
+
+
+def _plain_card(ctx: Context, roll: Roll, outcome: str) -> Card:
+    lines = [*(result_lines(ctx, result) for result in roll.results), outcome, *unplaced_lines(ctx, roll.pc)]
+    return Card(_title(ctx, roll), lines, colour=Colour.GOOD if roll.boons else Colour.QUIET)
+
+
+def _choice_card(ctx: Context, roll: Roll) -> Card:
+    """If no relationship offers both a 5 and a 6, and there are few, each button stands beside its own line."""
+    card = _plain_card(
+        ctx, roll, _invitation(roll) if roll.boons else "No 5s or 6s. Confirm anyway, so that nobody can tell."
+    )
+    which = {"session": roll.session, "pc": roll.pc, "stamp": roll_stamp(roll)}
+    distinct: dict[tuple[int, int], Die] = {}
+    for die in roll.boons:
+        distinct.setdefault((die.result.npc.id, die.face), die)
+    keeps = [_withhold_button(ctx, die, which) for die in distinct.values()]
+    controls: list[Control] = [choose.button("Give all to the GM", **which).once()]
+    beside = {die.result: button for die, button in zip(distinct.values(), keeps, strict=True)}
+    if len(keeps) > MOST_BUTTONS:
+        controls.insert(0, Menu("Withhold a die", keeps))
+    elif len(beside) < len(keeps):
+        controls[:0] = keeps
     else:
-        lines.append("The 5s and 6s go to the GM." if boons else "No 5s or 6s this time.")
-    lines += unplaced_lines(ctx, roll.pc)
-    colour = Colour.GOOD if boons else Colour.QUIET
-    return Card(_title(ctx, roll), lines, _choices(ctx, roll, boons) if roll.pending else [], colour)
+        lines: list[Line] = list(card.lines)
+        for place, result in enumerate(roll.results):
+            if result in beside:
+                lines[place] = Beside(result_lines(ctx, result), beside[result])
+        card.lines = lines
+    card.controls = controls
+    return card
+
+
+def _withhold_button(ctx: Context, die: Die, which: dict[str, int]) -> Button:
+    label = f"Withhold {die.face} · {shorten(ctx.name(die.result.npc), 60)}"
+    return choose.button(label, **which, keep=die.place).primary().once()
 
 
 def _settled_card(ctx: Context, roll: Roll) -> Card:
-    """What the post becomes. It reads the same whatever was chosen."""
-    lines = [result_lines(ctx, result) for result in roll.results]
-    lines.append("Settled. Any 5 or 6 that was not withheld went to the GM.")
-    lines += unplaced_lines(ctx, roll.pc)
-    pressed = ctx.origin.interaction.message
-    footer = pressed and footer_of(pressed)  # It says if the dice were typed in.
-    return Card(_title(ctx, roll), lines, colour=Colour.GOOD if roll.boons else Colour.QUIET, footer=footer or "")
+    """What the pressed message becomes. It reads the same whatever was chosen."""
+    card, pressed = _plain_card(ctx, roll, SETTLED), ctx.origin.interaction.message
+    card.footer = (pressed and footer_of(pressed)) or ""  # It says if the dice were typed in.
+    return card
+
+
+def public_card(ctx: Context, roll: Roll) -> Card:
+    """A new roll's post. A hidden one is never edited, since an edit at its deadline would tell that it had lapsed."""
+    if roll.hidden:
+        return sealed_card(ctx, roll)
+    return roll_post.card(ctx, roll.session, roll.pc, _digits(roll)) if roll.pending else dice_card(ctx, roll)
+
+
+def _digits(roll: Roll) -> str:
+    return "".join(map(str, roll.faces))
+
+
+@live("relationship roll", watches=(Roll, UnplacedPoints, Character, Npc))
+def roll_post(ctx: Context, session: int, pc: int, digits: str) -> Card:
+    """An open roll that offers a choice. Its key holds its faces, which outlast its record."""
+    roll = ctx.draft.find(Roll, session, pc)
+    if not roll or roll.hidden or _digits(roll) != digits:
+        lines = [dice(tuple(map(int, digits)), standing_out=MEANINGS), _gone(ctx, session)]
+        return Card(f"Relationships · session {session}", lines, colour=Colour.QUIET, settled=True)
+    card = _choice_card(ctx, roll) if roll.pending else _plain_card(ctx, roll, SETTLED)
+    card.settled, card.waits_for = not roll.pending, choosers([roll])
+    return card
+
+
+def _gone(ctx: Context, session: int) -> str:
+    return "That roll was undone." if is_open(ctx.draft, session) else "The rest is in `/history`."
+
+
+def choosers(made: Sequence[Roll]) -> list[str]:
+    """The players whose time to choose is running."""
+    return list(dict.fromkeys(roll.player for roll in made if roll.pending and roll.player))
 
 
 def sealed_card(ctx: Context, roll: Roll) -> Card:
@@ -52,16 +143,35 @@ def sealed_card(ctx: Context, roll: Roll) -> Card:
     return Card(_title(ctx, roll), lines, [peek.button("See my dice", session=roll.session, pc=roll.pc)])
 
 
-def crowd_card(ctx: Context, title: str, made: Sequence[Roll]) -> Card:
+def crowd_card(ctx: Context, session: int, made: Sequence[Roll]) -> Card:
     """Many rolls in one post, a line each. A player's buttons come with their own dice."""
     lines = [f"{bold(ctx.name(roll.pc))}: {'in secret' if roll.hidden else faces_line(roll)}" for roll in made]
     if placing := [ctx.name(roll.pc) for roll in made if unplaced(ctx.draft, roll.pc)]:
         lines += ["", f"Starting points can be placed until {_next_end(ctx)} ends: {names(placing)}."]
     choosing = [roll for roll in made if roll.pending]
+    if choosing and not any(roll.hidden for roll in choosing):
+        return crowd_post.card(ctx, session, *(roll.pc for roll in choosing), opening=lines)
+    return _crowd(session, lines, choosing)
+
+
+def _crowd(session: int, lines: Sequence[str], choosing: Sequence[Roll]) -> Card:
+    mine = peek.button("See my dice, and choose" if choosing else "See my dice", session=session)
+    invitation = ["", _invitation(choosing[0])] if choosing else []
+    return Card(f"Session {session}: everyone rolls", [*lines, *invitation], [mine.primary()], Colour.GOOD)
+
+
+@live("relationship rolls", watches=(Roll, Character))
+def crowd_post(ctx: Context, session: int, *pcs: int) -> Card:
+    """What follows the dice of a crowd's open rolls. `pcs` are those who had a choice."""
+    made = [roll for pc in pcs if (roll := ctx.draft.find(Roll, session, pc)) and not roll.hidden]
+    choosing = [roll for roll in made if roll.pending]
     if choosing:
-        lines += ["", _invitation(choosing[0])]
-    mine = peek.button("See my dice, and choose" if choosing else "See my dice", session=made[0].session)
-    return Card(title, lines, [mine.primary()], Colour.GOOD)
+        state = f"Still to choose: {names(ctx.name(roll.pc) for roll in choosing)}."
+    else:
+        state = SETTLED if made else _gone(ctx, session)
+    card = _crowd(session, ["", state], choosing)
+    card.settled, card.waits_for = not choosing, choosers(choosing)
+    return card
 
 
 def _next_end(ctx: Context) -> str:
@@ -69,24 +179,13 @@ def _next_end(ctx: Context) -> str:
 
 
 def _invitation(roll: Roll) -> str:
-    """The offer to withhold. Nothing edits the post when the time runs out, so it must still be true then."""
-    return f"One 5 or 6 may be withheld for next session. The rest go to the GM.\nDeadline: {moment(roll.at)}"
+    """The offer to withhold. A hidden roll's card is not edited when the time runs out, so it must be true then too."""
+    use = {RollAt.END: "for next session", RollAt.START: "for this session", RollAt.CALL: "until the next call"}
+    return f"One 5 or 6 may be withheld {use[roll.roll_at]}. The rest go to the GM.\nDeadline: {moment(roll.at)}"
 
 
 def _title(ctx: Context, roll: Roll) -> str:
     return f"{ctx.name(roll.pc)}'s relationships · session {roll.session}"
-
-
-def _choices(ctx: Context, roll: Roll, boons: list[Die]) -> list[Control]:
-    which = {"session": roll.session, "pc": roll.pc, "stamp": roll_stamp(roll)}
-    keeps = [
-        choose.button(f"Withhold {die.face} · {shorten(ctx.name(die.result.npc), 60)}", **which, keep=die.place)
-        .primary()
-        .once()
-        for die in boons
-    ]
-    give = choose.button("Give all to the GM", **which).once()
-    return [*keeps, give] if len(keeps) <= MOST_BUTTONS else [Menu("Withhold a die", keeps), give]
 
 
 def roll_stamp(roll: Roll) -> int:
@@ -98,48 +197,79 @@ def roll_stamp(roll: Roll) -> int:
 def peek(ctx: Context, session: int, pc: int | None = None) -> Card:
     """Show the presser their own dice. With no PC named, a roll that waits for a choice comes first."""
     if pc:
-        return dice_card(ctx, rolls.own_roll(ctx.draft, ctx.user.id, session, pc))
-    mine = [roll for roll in ctx.draft.all(Roll) if (roll.session, roll.player) == (session, ctx.user.id)]
+        return dice_card(ctx, _handled_roll(ctx, session, pc))
+    mine = [roll for roll in handled_rolls(ctx) if roll.session == session]
+    mine.sort(key=lambda roll: (roll.player != ctx.user.id, not ctx.speaks_for(roll.player), not roll.pending))
     if not mine:
         raise Refusal(f"I hold no roll of yours for session {session}.")
-    shown = next((roll for roll in mine if roll.pending), mine[0])
+    shown = mine[0]
     card = dice_card(ctx, shown)
     others = [peek.button(ctx.name(roll.pc), session=session, pc=roll.pc) for roll in mine[:MENU] if roll is not shown]
-    card.controls = [*card.controls, Menu("Your other characters' dice", others)]
+    card.controls = [
+        *card.controls,
+        Menu("Other characters' dice" if ctx.is_gm else "Your other characters' dice", others),
+    ]
     return card
 
 
 @control("relationships.choose", Access.TABLE)
 def choose(ctx: Context, session: int, pc: int, stamp: int, keep: int | None = None) -> Card:
-    roll = rolls.own_roll(ctx.draft, ctx.user.id, session, pc)
+    roll = _handled_roll(ctx, session, pc)
     if stamp != roll_stamp(roll) or (keep is not None and not 0 <= keep < len(roll.boons)):
         raise Stale("That roll was undone. This is the new one.", dice_card(ctx, roll))
     settled = _settled_card(ctx, roll)
     if not roll.pending:
         outcome = "you withheld a die" if roll.kept is not None else "its 5s and 6s went to the GM"
         return Card(lines=[f"Session {session}'s roll is settled: {outcome}."], colour=Colour.QUIET, leaves=settled)
-    ctx.personal = roll.hidden
+    ctx.personal = roll.hidden and roll.player == ctx.user.id
+    if roll.player != ctx.user.id:
+        ctx.play(ctx.draft.get(Character, pc))
     if keep is None:
         _record_choice(ctx, rolls.give_all(ctx.draft, roll), "$pc gave every die to the GM.")
         return Card(lines=["Done. The GM gets any 5s and 6s."], private=True, leaves=settled)
     die = roll.boons[keep]
     _record_choice(ctx, rolls.withhold(ctx.draft, roll, keep), f"$pc withheld a {die.face}.")
-    last = last_session_words(reserve.term_of(ctx.draft, roll))
-    lines = [
-        f"{die_line(ctx, die)}: {MEANINGS[die.face]}.",
-        f"Call on it with `/reserve spend` in {last}. After that it is gone.",
-    ]
+    lines = [f"{die_line(ctx, die)}: {MEANINGS[die.face]}.", _how_to_spend(reserve.term_of(ctx.draft, roll))]
     return Card("Withheld", lines, colour=Colour.GOOD, private=True, leaves=settled)
+
+
+def _how_to_spend(term: reserve.Term) -> str:
+    if term.expired:
+        return f"It is too late to call on it: it expired {term.expiry}."
+    when = until_words(term) if term.until_call else f"in {last_session_words(term)}"
+    return f"Call on it with `/reserve spend` {when}. After that it is gone."
 
 
 @timer(Roll)
 def lapse(ctx: Context, roll: Roll) -> None:
-    _record_choice(ctx, rolls.give_all(ctx.draft, roll), "$pc's time to choose ran out, and every die went to the GM.")
+    if ctx.now < roll.at:
+        _remind(ctx, rolls.mark_reminded(ctx.draft, roll))
+    else:
+        words = "$pc's time to choose ran out, and every die went to the GM."
+        _record_choice(ctx, rolls.give_all(ctx.draft, roll), words)
+
+
+def _remind(ctx: Context, roll: Roll) -> None:
+    """Ping a player whose time is running out, or the GMs who choose for them."""
+    pc, session = ctx.draft.get(Character, roll.pc), ctx.draft.find(Session, roll.session)
+    ctx.record("$pc was reminded to settle their roll.", pc=pc, routine=True)
+    if roll.player:
+        line = f"{bold(pc.name)}'s roll for session {roll.session} waits for a choice. Deadline: {moment(roll.at)}"
+        button = peek.button("See my dice, and choose", session=roll.session, pc=roll.pc).primary()
+        pings = [roll.player] if has_account(roll.player) else gms_of(ctx.draft, roll.session)
+        ctx.post(Card(lines=[line], controls=[button], pings=pings), session.place if session else None)
 
 
 def _record_choice(ctx: Context, roll: Roll, words: str) -> None:
-    pc = ctx.draft.get(Character, roll.pc)
     if roll.hidden:
-        ctx.record("$pc's secret roll was settled.", pc=pc)
+        ctx.record("$pc's secret roll was settled.", pc=ctx.draft.get(Character, roll.pc))
     if roll.player or not roll.hidden:  # A forgotten player's secret is for nobody.
-        ctx.record(words, pc=pc, only_for=roll.player if roll.hidden else None)
+        gm_only, only_for = readers(roll)
+        ctx.record(words, pc=ctx.draft.get(Character, roll.pc), gm_only=gm_only, only_for=only_for)
+
+
+def readers(roll: Roll) -> tuple[bool, str | None]:
+    """Who may read of a roll's dice in the history, as an event's `gm_only` and `only_for`."""
+    if not (roll.hidden and roll.player):
+        return False, None
+    return (False, roll.player) if has_account(roll.player) else (True, None)

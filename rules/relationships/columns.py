@@ -9,8 +9,9 @@ from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.relationships.grant import HIGHEST_FACE, LOWEST_FACE, MAX_GRANTED, grant
+from rules.relationships.house_rules import MAX_SCORE
 from rules.relationships.reserve import reserve
-from rules.relationships.scores import MAX_SCORE, Relationship, Type, relationships_of
+from rules.relationships.scores import Relationship, Type, check_top_score, relationships_of
 from rules.spreadsheet.cells import Cell, number, one_of, plain, quoted, whole_number
 from rules.spreadsheet.tables import (
     CHARACTER,
@@ -71,6 +72,8 @@ def _put_relationship(
         raise Refusal(f"Its type is {type}, but its score is {score.type}.")
     type = type or (score.type if score else None)
     known = draft.find(Relationship, pc.id, npc.id)
+    if score:
+        check_top_score(draft, score.points, known)
     if not known:
         order = max((each.order for each in draft.of(Relationship, pc.id)), default=-1) + 1
         known = Relationship(pc.id, npc.id, type or required(score and Type.POSITIVE, "a type or a score"), 1, order)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
+from rules.relationships.calls import RollCall
 from rules.relationships.grant import GrantedDie
-from rules.relationships.reserve import SESSIONS_KEPT, is_history
+from rules.relationships.reserve import SESSIONS_KEPT, SessionWithoutDice, is_history
 from rules.relationships.rolls import Die, Roll, Woven
 from rules.table.cast import recalled
 from rules.table.draft import Draft
@@ -91,3 +92,5 @@ def drop_old_rolls(draft: Draft) -> None:
     draft.drop(*[roll for roll in draft.all(Roll) if is_history(draft, roll)])
     draft.drop(*[each for each in draft.all(GrantedDie) if is_history(draft, each.as_roll(draft))])
     draft.drop(*[woven for woven in draft.all(Woven) if not draft.find(Roll, woven.session, woven.pc)])
+    marks: tuple[RollCall | SessionWithoutDice, ...] = (*draft.all(RollCall), *draft.all(SessionWithoutDice))
+    draft.drop(*[mark for mark in marks if not draft.find(Session, mark.session)])

@@ -1,19 +1,34 @@
-"""A withheld die's life: it wakes when its session ends, and is gone with the next that its player is at."""
+"""A held die's life: when it can be spent, and when it is gone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.core.fields import SessionNumber
 from rules.core.ledger import Ledger
+from rules.core.records import Record
 from rules.core.refusal import Refusal
+from rules.relationships import MECHANIC
+from rules.relationships.calls import RollCall, next_call
 from rules.relationships.grant import GrantedDie, granted_behind
-from rules.relationships.rolls import Die, Roll
+from rules.relationships.house_rules import Keep, RollAt
+from rules.relationships.rolls import Die, Roll, Spending
+from rules.table.cast import Character
 from rules.table.draft import Draft
+from rules.table.mechanics import is_on
 from rules.table.roster import join_by_playing
-from rules.table.sessions import ended_after, first_attended_after, has_ended, is_open
+from rules.table.sessions import Session, ended_after, first_attended_after, has_ended, is_at, is_open
 
 SESSIONS_KEPT = 3  # Older rolls live on in the journal alone.
+
+
+class SessionWithoutDice(Record, frozen=True):
+    """A session that ended while the mechanic was off. No die could be spent in it, so none expires with it."""
+
+    belongs_to = MECHANIC
+    keyed_by = ("session",)
+    session: SessionNumber
 
 
 class Term(NamedTuple):
@@ -22,6 +37,14 @@ class Term(NamedTuple):
     awake: bool
     last_session: int | None  # The die is gone when this one ends. None is the next that its player joins.
     expired: bool
+    until_call: bool = False  # It is gone at the next call instead. Once that has come, it is in `last_session`.
+
+    @property
+    def expiry(self) -> str:
+        """When a die that has expired did so."""
+        return (
+            f"at session {self.last_session}'s call" if self.until_call else f"when session {self.last_session} ended"
+        )
 
 
 class Reserved(NamedTuple):
@@ -30,7 +53,7 @@ class Reserved(NamedTuple):
 
 
 def held_from(ledger: Ledger, roll: Roll) -> int:
-    """The session at whose end a roll's die wakes."""
+    """The session that a roll's dice count from."""
     granted = granted_behind(ledger, roll)
     return granted.after if granted else roll.session
 
@@ -47,19 +70,42 @@ def held_as(ledger: Ledger, granted: GrantedDie) -> Reserved:
 
 
 def term_of(ledger: Ledger, roll: Roll) -> Term:
-    """The one rule for how long a die lasts."""
+    """The one rule for how long a die lasts. It expires only in a session that its player is at."""
     session = held_from(ledger, roll)
-    last = first_attended_after(ledger, session, roll.player)
-    return Term(has_ended(ledger, session), last, expired=last is not None and has_ended(ledger, last))
+    awake = has_ended(ledger, session)
+    if roll.roll_at is not RollAt.END:
+        awake = awake or bool(ledger.find(Session, session))  # One that was cancelled may be played later.
+    if roll.roll_at is RollAt.CALL:
+        call = next_call(ledger, RollCall(session, roll.call), roll.player)
+        return Term(awake, call.session if call else None, expired=call is not None, until_call=True)
+    ends_with_own = roll.roll_at is RollAt.START and _is_known_to_be_at(ledger, session, roll.player)
+    last = session if ends_with_own else first_attended_after(ledger, session, roll.player)
+    while last and ledger.find(SessionWithoutDice, last) and has_ended(ledger, last):
+        last = first_attended_after(ledger, last, roll.player)
+    return Term(awake, last, expired=last is not None and has_ended(ledger, last))
+
+
+def _is_known_to_be_at(ledger: Ledger, session: int, player: str | None) -> bool:
+    """An old session has no roster. A roll that outlasted the roster is one that did not expire with it."""
+    has_roster = bool(ledger.find(Session, session)) or not has_ended(ledger, session)
+    return has_roster and is_at(ledger, session, player)
+
+
+def note_end(draft: Draft, session: int) -> None:
+    """Mark a session that has just ended as one without dice, if it was. Reopened, it may end otherwise."""
+    if not is_on(draft, MECHANIC) and rolls_and_grants(draft):
+        draft.put(SessionWithoutDice(session))
+    elif mark := draft.find(SessionWithoutDice, session):
+        draft.drop(mark)
 
 
 def _unspent(ledger: Ledger, rolls: Iterable[Roll]) -> list[Reserved]:
     """The withheld dice that were never spent, oldest first, expired ones included."""
-    kept = ((roll, roll.kept) for roll in rolls if roll.kept is not None and not roll.spent)
-    return [Reserved(roll.boons[place], term_of(ledger, roll)) for roll, place in kept]
+    return [Reserved(die, term_of(ledger, roll)) for roll in rolls for die in roll.withheld if not die.is_spent]
 
 
-def _unspent_of(ledger: Ledger, player: str | None) -> list[Reserved]:
+def unspent_of(ledger: Ledger, player: str | None) -> list[Reserved]:
+    """A player's unspent dice, expired ones included."""
     return _unspent(ledger, (roll for roll in rolls_and_grants(ledger) if roll.player == player))
 
 
@@ -68,54 +114,70 @@ def reserve(ledger: Ledger) -> list[Reserved]:
 
 
 def reserve_of(ledger: Ledger, player: str | None) -> list[Reserved]:
-    return [each for each in _unspent_of(ledger, player) if not each.term.expired]
+    return [each for each in unspent_of(ledger, player) if not each.term.expired]
 
 
-def oldest(ledger: Ledger, player: str) -> Reserved:
-    if held := reserve_of(ledger, player):
-        return held[0]
-    if expired := _unspent_of(ledger, player):
-        raise Refusal(
-            f"Your withheld {expired[-1].die.face} expired when session {expired[-1].term.last_session} ended."
-        )
-    raise Refusal("You hold no die. You can withhold a 5 or 6 when you `/roll-relationships`.")
+def held_in_open(ledger: Ledger, session: int | None = None) -> list[Die]:
+    """The held dice that the whole table knows by face, since their players kept all. Or just one session's."""
+    dice = (each.die for each in reserve(ledger) if each.die.roll.keep is Keep.ALL and not each.die.roll.hidden)
+    return [die for die in dice if session in (None, die.roll.session)]
+
+
+def oldest(unspent: Sequence[Reserved], pc: Character | None = None) -> Reserved:
+    """The die to spend of a player's. With a `pc`, that character's own come first, and a refusal names them."""
+    if held := [each for each in unspent if not each.term.expired]:
+        return min(held, key=lambda each: (not each.term.awake, bool(pc and each.die.roll.pc != pc.id)))
+    if unspent:
+        die, term = unspent[-1]
+        whose = f"{pc.name}'s" if pc else "Your"
+        raise Refusal(f"{whose} withheld {die.face} expired {term.expiry}.")
+    if pc:
+        raise Refusal(f"{pc.name} holds no die that you can know of.")
+    raise Refusal("You hold no die. The 5s and 6s to hold come with `/roll-relationships`.")
 
 
 def spend(draft: Draft, held: Reserved) -> Roll:
     roll = held.die.roll
     if not held.term.awake:
-        before = held_from(draft, roll)
-        raise Refusal(f"Your {held.die.face} is for next session. You can spend it once session {before} ends.")
+        when = f"session {held_from(draft, roll)} {'ends' if roll.roll_at is RollAt.END else 'begins'}"
+        raise Refusal(f"Your {held.die.face} is for next session. You can spend it once {when}.")
     session = draft.settle_session()
     if session.running:
         join_by_playing(draft, roll.player, session)
-    return _put_spent(draft, roll, session.number)
+    return _put_spent(draft, held.die, session.number)
 
 
-def _put_spent(draft: Draft, roll: Roll, session: int | None) -> Roll:
-    """Mark a roll's die as spent in a session, or with None, as not spent."""
-    if granted := granted_behind(draft, roll):
+def _put_spent(draft: Draft, die: Die, session: int | None) -> Roll:
+    """Mark a die as spent in a session, or with None, as not spent."""
+    if granted := granted_behind(draft, die.roll):
         return draft.put(replace(granted, spent_in=session)).as_roll(draft)
-    return draft.put(replace(roll, spent=session is not None, spent_in=session))
+    roll = draft.get(Roll, *die.roll.key)
+    if roll.keep is not Keep.ALL:
+        return draft.put(replace(roll, spent=session is not None, spent_in=session))
+    others = tuple(each for each in roll.spendings if each.place != die.place)
+    return draft.put(replace(roll, spendings=(*others, Spending(die.place, session)) if session else others))
 
 
-def spent_during(ledger: Ledger, session: int) -> list[Roll]:
-    """The rolls whose die was spent in a session. One that does not say when was spent in its last."""
-    spent = (roll for roll in rolls_and_grants(ledger) if roll.spent)
-    return [roll for roll in spent if (roll.spent_in or term_of(ledger, roll).last_session) == session]
+def spent_during(ledger: Ledger, session: int) -> list[Die]:
+    """The dice that were spent in a session. One that does not say when was spent in its last."""
+    spent = (die for roll in rolls_and_grants(ledger) for die in roll.withheld if die.is_spent)
+    return [die for die in spent if (die.spent_in or term_of(ledger, die.roll).last_session) == session]
 
 
 def give_back(draft: Draft, session: int) -> list[Roll]:
-    """Return the dice that were spent in a session that is being dropped."""
-    return [_put_spent(draft, roll, None) for roll in spent_during(draft, session)]
+    """Take back the call of a session that is being dropped, and return the dice that were spent in it."""
+    returned = [_put_spent(draft, die, None) for die in spent_during(draft, session)]
+    draft.drop(*[call for call in draft.all(RollCall) if call.session == session])
+    return returned
 
 
-def spent_die(ledger: Ledger, session: int, pc: int) -> Die:
-    """The die that was withheld from a roll and has been spent."""
-    roll = next((each for each in rolls_and_grants(ledger) if each.key == (session, pc)), None)
-    if not roll or not roll.spent or roll.kept is None:
-        raise Refusal("That die is too long ago, or its spending was undone.")
-    return roll.boons[roll.kept]
+def spent_die(ledger: Ledger, session: int, pc: int, place: int | None = None) -> Die:
+    """A die that was withheld from a roll and has been spent."""
+    withheld = (die for roll in rolls_and_grants(ledger) if roll.key == (session, pc) for die in roll.withheld)
+    for die in withheld:
+        if die.is_spent and place in (None, die.place):
+            return die
+    raise Refusal("That die is too long ago, or its spending was undone.")
 
 
 def is_history(ledger: Ledger, roll: Roll) -> bool:

@@ -1,6 +1,6 @@
 """The session's roll, and the choice of a die to withhold.
 
-A roll only marks which of its dice was kept, so each 5 or 6 is either withheld or released: never both, never neither.
+A roll only marks which of its dice were kept, so each 5 or 6 is either withheld or released: never both, never neither.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,15 +17,18 @@ from rules.core.ledger import Ledger
 from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
-from rules.relationships.scores import MAX_RELATIONSHIPS, MAX_SCORE, Relationship, Type
+from rules.relationships.calls import awaits_call
+from rules.relationships.house_rules import MAX_SCORE, Keep, RollAt, dice_rules
+from rules.relationships.scores import MAX_RELATIONSHIPS, Relationship, Type
 from rules.table.campaign import Campaign
 from rules.table.cast import Character, Npc, mention
 from rules.table.creation import Creation
 from rules.table.draft import Draft
-from rules.table.sessions import Session, is_at, is_early, just_ended, present, was_made_before_end
+from rules.table.sessions import Session, has_ended, is_at, is_early, just_ended, present, was_made_before_end
 
 SIDES = 6
 MEANINGS = {6: "aid", 5: "aid with a complication"}
+LONG_WAIT = timedelta(days=1)  # Someone who has this long to choose is reminded, as its last quarter begins.
 
 
 class Result(Value, frozen=True):
@@ -37,7 +40,16 @@ class Result(Value, frozen=True):
     note: Note = ""
 
 
+class Spending(Value, frozen=True):
+    """One of a roll's 5s and 6s, and the session in which it was spent."""
+
+    place: int
+    session: SessionNumber
+
+
 class Roll(Record, frozen=True):
+    """A PC's dice for a session, with the house rules under which they were rolled."""
+
     belongs_to = MECHANIC
     keyed_by = ("session", "pc")
     session: SessionNumber
@@ -47,17 +59,26 @@ class Roll(Record, frozen=True):
     at: Moment  # When the choice was made, or until then when it lapses.
     pending: bool = False
     hidden: bool = False
-    kept: int | None = None
+    kept: int | None = None  # This and the next two are about the one die that `Keep.ONE` allows.
     spent: bool = False
     spent_in: SessionNumber | None = None
+    roll_at: RollAt = RollAt.END
+    keep: Keep = Keep.ONE
+    spendings: Annotated[tuple[Spending, ...], Meta(max_length=MAX_RELATIONSHIPS * MAX_SCORE)] = ()  # For `Keep.ALL`.
+    call: Annotated[int, Meta(ge=0)] = 0  # For `RollAt.CALL`: the journal entry of the call that it answers.
+    remind_at: Moment | None = None
 
     @property
     def due(self) -> datetime | None:
-        return self.at if self.pending else None
+        return (self.remind_at or self.at) if self.pending else None
 
     def given_time_again(self, ledger: Ledger, now: datetime) -> "Roll":
-        deadline = now + timedelta(minutes=ledger.get(Campaign).withhold_minutes)
-        return replace(self, at=deadline) if self.pending else self
+        return self.waiting(ledger, now) if self.pending else self
+
+    def waiting(self, ledger: Ledger, now: datetime) -> "Roll":
+        """This roll with its player's time to choose starting now."""
+        wait = timedelta(minutes=ledger.get(Campaign).withhold_minutes)
+        return replace(self, pending=True, at=now + wait, remind_at=now + wait * 0.75 if wait >= LONG_WAIT else None)
 
     @property
     def faces(self) -> Faces:
@@ -70,10 +91,23 @@ class Roll(Record, frozen=True):
         return [Die(self, place, result, face) for place, (result, face) in enumerate(faces)]
 
     @property
+    def withheld(self) -> list["Die"]:
+        """The dice that its player kept, spent or not."""
+        if self.keep is Keep.ALL:
+            return self.boons
+        return [] if self.kept is None else [self.boons[self.kept]]
+
+    @property
     def released(self) -> list["Die"]:
-        return [] if self.pending else [die for die in self.boons if die.place != self.kept]
+        return [] if self.pending or self.keep is Keep.ALL else [die for die in self.boons if die.place != self.kept]
 
     def faults(self, ledger: Ledger) -> Iterator[str]:
+        if self.keep is not Keep.ONE and (self.pending or self.kept is not None):
+            yield "a die is chosen from a roll that has no choice"
+        if places := [each.place for each in self.spendings]:
+            held = range(len(self.boons) if self.keep is Keep.ALL else 0)
+            if len(set(places).intersection(held)) < len(places):
+                yield "a die was spent twice, or was never held"
         if self.kept is None:
             if self.spent:
                 yield "a die was spent that was never withheld"
@@ -96,6 +130,17 @@ class Die(Struct, frozen=True, gc=False):
     @property
     def key(self) -> tuple[int, int, int]:
         return self.roll.session, self.roll.pc, self.place
+
+    @property
+    def is_spent(self) -> bool:
+        return self.roll.spent if self.place == self.roll.kept else self.spent_in is not None
+
+    @property
+    def spent_in(self) -> int | None:
+        """The session in which it was spent, if that is known."""
+        if self.place == self.roll.kept:
+            return self.roll.spent_in
+        return next((each.session for each in self.roll.spendings if each.place == self.place), None)
 
 
 class Woven(Record, frozen=True):
@@ -121,16 +166,16 @@ def results_of(ledger: Ledger, relationships: Sequence[Relationship], faces: Fac
     return tuple(results)
 
 
-def awaiting_choice(roll: Roll, withholders: set[str | None], deadline: datetime) -> Roll:
+def awaiting_choice(draft: Draft, roll: Roll, withholders: set[str | None]) -> Roll:
     """The roll, made to wait until a deadline if its player has a choice.
 
     A hidden roll always waits, or its timing would tell the table whether there was anything to keep.
     """
-    if not roll.player:
+    if not roll.player or roll.keep is not Keep.ONE:
         return roll
     has_boon = not MEANINGS.keys().isdisjoint(roll.faces)
     if roll.hidden or (has_boon and roll.player not in withholders):
-        return replace(roll, pending=True, at=deadline)
+        return roll.waiting(draft, draft.now)
     return roll
 
 
@@ -143,20 +188,17 @@ def open_withholders(ledger: Ledger, session: int) -> set[str | None]:
     return {roll.player for roll in _withheld_in(ledger, session) if not roll.hidden}
 
 
-def own_roll(ledger: Ledger, player: str, session: int, pc: int) -> Roll:
-    """A roll that only its own player may see or settle."""
-    roll = ledger.find(Roll, session, pc)
-    if not roll:
-        raise Refusal(f"That roll, from session {session}, is over or was undone.")
-    if roll.player != player:
-        raise Refusal(f"Those dice are for {ledger.get(Character, pc).name}'s player alone.")
-    return roll
+def standing_roll(ledger: Ledger, session: int, pc: int) -> Roll:
+    """The roll that a button names."""
+    if roll := ledger.find(Roll, session, pc):
+        return roll
+    raise Refusal(f"That roll, from session {session}, is over or was undone.")
 
 
-def pending_roll(ledger: Ledger, player: str, pc: Character | None = None) -> Roll:
-    """A player's latest roll that waits for a choice."""
-    for roll in reversed(ledger.all(Roll)):
-        if roll.pending and roll.player == player and (not pc or roll.pc == pc.id):
+def pending_roll(rolls: Sequence[Roll], pc: Character | None = None) -> Roll:
+    """The latest of someone's rolls that waits for a choice."""
+    for roll in reversed(rolls):
+        if roll.pending and (not pc or roll.pc == pc.id):
             return roll
     raise Refusal("You have no roll waiting for a choice. The chance to withhold comes with `/roll-relationships`.")
 
@@ -165,15 +207,31 @@ def withhold(draft: Draft, roll: Roll, place: int) -> Roll:
     """Keep one of a roll's 5s and 6s, and give the GM the rest."""
     if roll.player and any(each.player == roll.player for each in _withheld_in(draft, roll.session)):
         raise Refusal(f"You have already withheld a die from session {roll.session}, and each player keeps only one.")
-    return draft.put(replace(roll, pending=False, at=draft.now, kept=place))
+    return draft.put(replace(roll, pending=False, remind_at=None, at=draft.now, kept=place))
 
 
 def give_all(draft: Draft, roll: Roll) -> Roll:
     """Give the GM every 5 and 6 of a roll."""
-    return draft.put(replace(roll, pending=False, at=draft.now))
+    return draft.put(replace(roll, pending=False, remind_at=None, at=draft.now))
+
+
+def mark_reminded(draft: Draft, roll: Roll) -> Roll:
+    return draft.put(replace(roll, remind_at=None))
+
+
+def is_too_late(ledger: Ledger, session: int) -> bool:
+    """Whether dice rolled for a session would be gone already, because they last only for it."""
+    return dice_rules(ledger).roll_at is RollAt.START and has_ended(ledger, session)
+
+
+def takes_rolls(ledger: Ledger, session: int) -> bool:
+    """Whether the house rules allow a roll for an open session now."""
+    return not (is_too_late(ledger, session) or awaits_call(ledger, session))
 
 
 def still_to_roll(ledger: Ledger, session: int) -> list[Character]:
+    if not takes_rolls(ledger, session):
+        return []
     unrolled = (pc for pc in present(ledger, session) if not ledger.find(Roll, session, pc.id))
     return [pc for pc in unrolled if ledger.of(Relationship, pc.id) and had_joined(ledger, pc, session)]
 
@@ -193,7 +251,7 @@ def had_joined(ledger: Ledger, pc: Character, session: int) -> bool:
 def missed_roll(ledger: Ledger, pc: Character, session: Session, now: datetime) -> int | None:
     """The last session, if a PC skipped its roll and it is too soon for this session's."""
     theirs = [each.number for each in just_ended(ledger) if is_at(ledger, each.number, pc.player)]
-    if not (theirs and is_early(session, now)):
+    if not (theirs and is_early(session, now) and dice_rules(ledger).roll_at is RollAt.END):
         return None
     last = theirs[-1]
     return last if was_in_play(ledger, pc, last) and not ledger.find(Roll, last, pc.id) else None

@@ -12,13 +12,13 @@ from rules.core.ledger import Ledger
 from rules.core.records import Limit, Record, Tie, Tone
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
+from rules.relationships.house_rules import MAX_POINTS, USUAL_TOP_SCORE, DiceRules, dice_rules
+from rules.relationships.house_rules import MAX_SCORE as MAX_SCORE
 from rules.table.cast import Character, Npc
 from rules.table.creation import creation_entered, in_creation, last_played
 from rules.table.draft import Draft
 from rules.table.sessions import attended
 
-MAX_SCORE = 3
-STARTING_POINTS = 3
 MAX_RELATIONSHIPS = 20
 
 
@@ -46,7 +46,7 @@ class Relationship(Record, frozen=True):
 
     def tie(self) -> Tie:
         label = f"{self.type} relationship {self.score}"
-        return Tie(self.pc, self.npc, label, _TONES[self.type], self.score / MAX_SCORE, note=self.note)
+        return Tie(self.pc, self.npc, label, _TONES[self.type], min(self.score / USUAL_TOP_SCORE, 1), note=self.note)
 
 
 class UnplacedPoints(Record, frozen=True):
@@ -55,7 +55,7 @@ class UnplacedPoints(Record, frozen=True):
     belongs_to = MECHANIC
     keyed_by = ("pc",)
     pc: PcId
-    left: Annotated[int, Meta(ge=0, le=STARTING_POINTS)]
+    left: Annotated[int, Meta(ge=0, le=MAX_POINTS)]
     session: SessionNumber  # They lapse with this one, or the first after it that the player is at.
 
     def has_lapsed(self, ledger: Ledger) -> bool:
@@ -74,11 +74,11 @@ def unplaced(ledger: Ledger, pc: int) -> UnplacedPoints | None:
     return points if points and points.left and not points.has_lapsed(ledger) else None
 
 
-def _placed(points: UnplacedPoints, wanted: Relationship, held: list[Relationship]) -> UnplacedPoints | None:
+def _placed(ledger: Ledger, points: UnplacedPoints, wanted: Relationship) -> UnplacedPoints | None:
     """The points after paying for a new or higher relationship, or None if starting points cannot buy it."""
-    before = next((each for each in held if each.npc == wanted.npc), None)
+    before = ledger.find(Relationship, *wanted.key)
     cost = wanted.score - (before.score if before else 0)
-    type_taken = not before and any(each.type == wanted.type for each in held)
+    type_taken = not before and _is_type_taken(dice_rules(ledger), wanted, ledger.of(Relationship, wanted.pc))
     return replace(points, left=points.left - cost) if 0 < cost <= points.left and not type_taken else None
 
 
@@ -86,8 +86,24 @@ def relationships_of(ledger: Ledger, pc: int) -> list[Relationship]:
     return sorted(ledger.of(Relationship, pc), key=attrgetter("order"))
 
 
-def points_left(held: list[Relationship]) -> int:
-    return max(STARTING_POINTS - sum(each.score for each in held), 0)
+def _is_type_taken(rules: DiceRules, wanted: Relationship, others: list[Relationship]) -> bool:
+    return rules.one_of_each_type and any(each.type == wanted.type for each in others)
+
+
+def points_left(rules: DiceRules, held: list[Relationship]) -> int:
+    return max(rules.starting_points - sum(each.score for each in held), 0)
+
+
+def check_top_score(ledger: Ledger, score: int, before: Relationship | None) -> None:
+    """Refuse a score above the table's top. One that was there before the top was lowered may stay, or fall."""
+    top = dice_rules(ledger).top_score
+    if score <= max(top, before.score if before else 0):
+        return
+    if before and before.score >= top:
+        raise Refusal(
+            f"That relationship is already at {before.score}, {'the top' if before.score == top else 'above the top'}."
+        )
+    raise Refusal(f"The top score at this table is {top}. A GM can raise it with `/campaign settings`.")
 
 
 def is_new(ledger: Ledger, pc: int) -> bool:
@@ -99,10 +115,11 @@ def add(draft: Draft, pc: Character, npc: Npc, type: Type, score: int, note: str
     """Form a relationship. Starting points buy its score, and one formed in play starts at 1."""
     if draft.find(Relationship, pc.id, npc.id):
         raise Refusal(f"{pc.name} already has a relationship with {npc.name}. See `/relationship edit`.")
+    check_top_score(draft, score, None)
     order = max((each.order for each in draft.of(Relationship, pc.id)), default=-1) + 1
     made = Relationship(pc.id, npc.id, type, score, order, note)
     if not (_pay_with_points(draft, made) or by_gm or is_new(draft, pc.id)):
-        _check_later(made, unplaced(draft, pc.id))
+        _check_later(dice_rules(draft), made, unplaced(draft, pc.id))
     return _keep(draft, made, by_gm=by_gm)
 
 
@@ -112,7 +129,8 @@ def adjust(draft: Draft, before: Relationship, change: int, *, by_gm: bool) -> R
         raise Refusal("The change is 1 to raise a score, or -1 to lower it.")
     if before.score + change < 1:
         raise WouldEnd(draft.get(Npc, before.npc))
-    after = _adjusted(before, change)
+    after = replace(before, score=before.score + change)
+    check_top_score(draft, after.score, before)
     if not (_pay_with_points(draft, after) or by_gm or is_new(draft, before.pc)):
         sessions = attended(draft, draft.get(Character, before.pc).player)
         after = _grown(before, change, sessions[-1].number if sessions else 0)
@@ -129,7 +147,7 @@ def edit(draft: Draft, before: Relationship, type: Type, note: str, *, by_gm: bo
 def _pay_with_points(draft: Draft, wanted: Relationship) -> bool:
     """Pay for a relationship with starting points that outlasted the first roll, if they can buy it."""
     points = unplaced(draft, wanted.pc)
-    if after := points and _placed(points, wanted, draft.of(Relationship, wanted.pc)):
+    if after := points and _placed(draft, points, wanted):
         draft.put(after)
     return bool(after)
 
@@ -137,47 +155,42 @@ def _pay_with_points(draft: Draft, wanted: Relationship) -> bool:
 def _keep(draft: Draft, kept: Relationship, *, by_gm: bool) -> Relationship:
     if is_new(draft, kept.pc):
         if not by_gm:
-            _check_starting(kept, draft.of(Relationship, kept.pc))
+            _check_starting(dice_rules(draft), kept, draft.of(Relationship, kept.pc))
         # A GM may have reopened creation, which counts the points afresh.
         draft.drop(*draft.of(UnplacedPoints, kept.pc))
     draft.put(creation_entered(draft, kept.pc, MECHANIC))
     return draft.put(kept)
 
 
-def _check_starting(wanted: Relationship, held: list[Relationship]) -> None:
-    """One of each type, and three points in all. What a GM has granted beyond that may stay."""
+def _check_starting(rules: DiceRules, wanted: Relationship, held: list[Relationship]) -> None:
+    """The starting points, and any limit of one of each type. What a GM has granted beyond that may stay."""
     others = [each for each in held if each.npc != wanted.npc]
     before = next((each for each in held if each.npc == wanted.npc), None)
-    if (not before or wanted.type != before.type) and any(each.type == wanted.type for each in others):
+    if (not before or wanted.type != before.type) and _is_type_taken(rules, wanted, others):
         raise Refusal(f"A new character has one relationship of each type, and the {wanted.type} one is taken.")
-    if wanted.score > max(points_left(others), before.score if before else 0):
+    if wanted.score > max(points_left(rules, others), before.score if before else 0):
+        points = "1 point" if rules.starting_points == 1 else f"{rules.starting_points} points"
         raise Refusal(
-            f"A new character has {STARTING_POINTS} points of relationships, and that would make "
+            f"A new character has {points} of relationships, and that would make "
             f"{sum(each.score for each in others) + wanted.score}. Lower one with `/relationship adjust`."
         )
 
 
-def _check_later(wanted: Relationship, points: UnplacedPoints | None) -> None:
+def _check_later(rules: DiceRules, wanted: Relationship, points: UnplacedPoints | None) -> None:
     if wanted.score != 1 and points:
+        kind = "of a type that the character lacks" if rules.one_of_each_type else "of up to that score"
         raise Refusal(
-            f"The starting points that are left ({points.left}) can raise a score, or buy a relationship of a type "
-            "that the character lacks. Any other new relationship starts at 1."
+            f"The starting points that are left ({points.left}) can raise a score, or buy a relationship {kind}. "
+            "Any other new relationship starts at 1."
         )
     if wanted.score != 1:
         raise Refusal("A relationship formed in play starts at 1, and can grow by a point a session.")
 
 
-def _adjusted(relationship: Relationship, change: int) -> Relationship:
-    if relationship.score + change > MAX_SCORE:
-        raise Refusal(f"That relationship is already at {MAX_SCORE}, the top.")
-    return replace(relationship, score=relationship.score + change)
-
-
 def _grown(relationship: Relationship, change: int, session: int) -> Relationship:
     """A player's own adjustment: a net point in each session that they are at. 0 is before their first."""
-    after = _adjusted(relationship, change)
     moved = change + (relationship.moved if relationship.moved_in == session else 0)
     if abs(moved) > 1:
         when = f" in session {session}" if session else ""
         raise Refusal(f"A score moves by one point a session, and this one has already moved{when}.")
-    return replace(after, moved=moved, moved_in=session)
+    return replace(relationship, score=relationship.score + change, moved=moved, moved_in=session)

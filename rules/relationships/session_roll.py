@@ -1,13 +1,14 @@
 """The roll that each character makes once a session: a d6 for each point of each relationship."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
 from rules.core.dice import Throw, thrown, typed_in
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC, rolls
+from rules.relationships.calls import NotCalled, RollCall, awaits_call, next_call
+from rules.relationships.house_rules import Keep, RollAt, dice_rules
 from rules.relationships.rolls import SIDES, Roll
 from rules.relationships.scores import Relationship, UnplacedPoints, points_left, relationships_of
 from rules.table.campaign import Campaign, Secrecy
@@ -26,6 +27,16 @@ class NewRoll(NamedTuple):
 class NoRelationships(Refusal):
     def __init__(self, pc: Character) -> None:
         super().__init__(f"{pc.name} has no relationships to roll yet.")
+
+
+class TooLate(Refusal):
+    def __init__(self, session: int) -> None:
+        super().__init__(f"This table rolls as a session starts, and session {session} has ended. Roll in the next.")
+
+
+class NobodyLeft(Refusal):
+    def __init__(self, session: int) -> None:
+        super().__init__(f"Nobody present has a roll left for session {session}.")
 
 
 def open_for_rolls(draft: Draft, number: int | None) -> Session:
@@ -48,7 +59,10 @@ def roll_for(draft: Draft, pc: Character, session: int, typed: str | None = None
     """Roll for a PC who has not yet rolled for a session."""
     if not draft.of(Relationship, pc.id):
         raise NoRelationships(pc)
-    played = draft.get(Session, session)
+    _check_timing(draft, session)
+    played, call = draft.get(Session, session), _call_of(draft, session)
+    if call and (later := next_call(draft, call, pc.player)):
+        raise Refusal(f"The roll has been called again since, so {pc.name} rolls for session {later.session} instead.")
     if not by_gm:
         _check_took_part(draft, pc, played)
     if by_gm and pc.player and played.sign_up:
@@ -57,6 +71,17 @@ def roll_for(draft: Draft, pc: Character, session: int, typed: str | None = None
     if played.sign_up and not is_at(draft, session, pc.player):
         raise Refusal(f"{pc.name} is not at session {session}. Roll in its channel, or press Join on its opening post.")
     return _roll(draft, pc, session, typed, rolls.open_withholders(draft, session))
+
+
+def _call_of(ledger: Ledger, session: int) -> RollCall | None:
+    return ledger.find(RollCall, session) if dice_rules(ledger).roll_at is RollAt.CALL else None
+
+
+def _check_timing(ledger: Ledger, session: int) -> None:
+    if awaits_call(ledger, session):
+        raise NotCalled(session)
+    if rolls.is_too_late(ledger, session):
+        raise TooLate(session)
 
 
 def _check_took_part(ledger: Ledger, pc: Character, session: Session) -> None:
@@ -72,9 +97,10 @@ def _check_took_part(ledger: Ledger, pc: Character, session: Session) -> None:
 
 def roll_for_everyone(draft: Draft, session: int) -> list[NewRoll]:
     """Roll for each PC who is present and has not rolled."""
+    _check_timing(draft, session)
     waiting = rolls.still_to_roll(draft, session)
     if not waiting:
-        raise Refusal(f"Nobody present has a roll left for session {session}.")
+        raise NobodyLeft(session)
     withholders = rolls.open_withholders(draft, session)
     return [_roll(draft, pc, session, None, withholders) for pc in waiting]
 
@@ -88,11 +114,22 @@ def _roll(draft: Draft, pc: Character, session: int, typed: str | None, withhold
     for throw in throws:
         draft.note_throw(throw)
     hidden = campaign.dice is Secrecy.HIDDEN and bool(pc.player)
-    deadline = draft.now + timedelta(minutes=campaign.withhold_minutes)
-    roll = Roll(session, pc.id, pc.player, results, draft.now, hidden=hidden)
-    roll = draft.put(rolls.awaiting_choice(roll, withholders, deadline))
+    rules, call = dice_rules(draft), _call_of(draft, session)
+    keep = Keep.NONE if rules.keep is Keep.ALL and not pc.player else rules.keep  # Nobody is there to hold them.
+    roll = Roll(
+        session,
+        pc.id,
+        pc.player,
+        results,
+        draft.now,
+        hidden=hidden,
+        roll_at=rules.roll_at,
+        keep=keep,
+        call=call.entry if call else 0,
+    )
+    roll = draft.put(rolls.awaiting_choice(draft, roll, withholders))
     if in_creation(draft, pc.id, MECHANIC):
         creation = draft.put(creation_finished(draft, pc.id, MECHANIC))
-        if left := points_left(relationships):  # They stay for as long as creation would have lasted.
+        if left := points_left(rules, relationships):  # They stay for as long as creation would have lasted.
             draft.put(UnplacedPoints(pc.id, left, creation.ends_with))
     return NewRoll(roll, throws)

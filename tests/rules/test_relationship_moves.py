@@ -66,11 +66,11 @@ def test_everyone_with_a_relationship_rolls_once(draft, ana, bo, friend):
 
 def test_a_withheld_die_is_spent_in_the_next_session(draft, ana, roll):
     assert [die.face for die in rolls.withhold(draft, roll, 0).released] == [5]
-    held = reserve.oldest(draft, ana.player)
+    held = reserve.oldest(reserve.unspent_of(draft, ana.player))
     with pytest.raises(Refusal, match="for next session"):
         reserve.spend(draft, held)
     session_moves.end(draft, draft.session)
-    reserve.spend(draft, reserve.oldest(draft, ana.player))
+    reserve.spend(draft, reserve.oldest(reserve.unspent_of(draft, ana.player)))
     assert reserve.spent_die(draft, 1, ana.id).face == 6
 
 

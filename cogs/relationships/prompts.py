@@ -1,0 +1,80 @@
+"""What relationship dice add to a session's opening and closing posts and to /help, under the table's own rules."""
+
+from bot.cog import Prompt
+from bot.commands.context import Context
+from bot.messages.cards import Control
+from bot.messages.text import counted, names
+from cogs.relationships import relationship
+from cogs.relationships.roll_relationships import call_button, roll_mine, waiting_line
+from rules.relationships import reserve, rolls
+from rules.relationships.calls import awaits_call
+from rules.relationships.house_rules import USUAL_POINTS, DiceRules, Keep, RollAt, dice_rules
+from rules.relationships.scores import Relationship
+from rules.table.sessions import has_ended, is_at
+
+_WHEN = {RollAt.END: "At a session's end", RollAt.START: "As a session starts", RollAt.CALL: "At the GM's call"}
+_FOR = {RollAt.END: "for next session", RollAt.START: "for that session", RollAt.CALL: "until the next call"}
+
+
+def primer_for(rules: DiceRules) -> tuple[str, ...]:
+    points, use = counted(rules.starting_points, "point"), _FOR[rules.roll_at]
+    if rules.starting_points == USUAL_POINTS:
+        creation = (
+            f"Spend {points} on up to three NPCs with `/relationship add`: one positive, one negative, one complicated."
+        )
+    else:
+        limit = ", and no two alike" if rules.one_of_each_type else ""
+        creation = f"Spend {points} on NPCs with `/relationship add`: positive, negative or complicated{limit}."
+    outcomes = {
+        Keep.ONE: f"The GM gets those in private {use}, except for one that you may withhold and `/reserve spend`.",
+        Keep.ALL: f"You hold those {use}, and call on each with `/reserve spend`.",
+        Keep.NONE: f"The GM gets those in private {use}.",
+    }
+    roll = "`/roll-relationships` rolls a d6 a point. A 6 is aid, and a 5 is aid with a complication."
+    return creation, f"{_WHEN[rules.roll_at]}, {roll}", outcomes[rules.keep]
+
+
+def opening_prompt(ctx: Context) -> Prompt:
+    roll_at, number = dice_rules(ctx.draft).roll_at, ctx.session.number
+    if roll_at is RollAt.END or not ctx.draft.all(Relationship) or has_ended(ctx.draft, number):
+        return Prompt()
+    if roll_at is RollAt.CALL:
+        return Prompt(controls=[call_button(number)] if awaits_call(ctx.draft, number) else [])
+    waiting = rolls.still_to_roll(ctx.draft, number)
+    has_begun = any(roll.session == number for roll in ctx.draft.all(rolls.Roll))
+    state = f" {waiting_line(waiting)}" if waiting or has_begun else ""  # A sign-up session opens with nobody at it.
+    return Prompt([f"Roll your relationships for this session.{state}"], _roll_button(number))
+
+
+def closing_prompt(ctx: Context) -> Prompt:
+    if not ctx.draft.all(Relationship):
+        return Prompt()
+    roll_at, number = dice_rules(ctx.draft).roll_at, ctx.session.number
+    waiting = rolls.still_to_roll(ctx.draft, number)
+    asks = roll_at is RollAt.END or (roll_at is RollAt.CALL and bool(waiting))
+    changes = [
+        relationship.adjust.button("A relationship grew", change=1),
+        relationship.adjust.button("A relationship faded", change=-1),
+        relationship.add.button("A new relationship"),
+    ]
+    lines = [*([waiting_line(waiting)] if asks else []), *_holders(ctx, number)]
+    return Prompt(lines, _roll_button(number) if asks else [], changes)
+
+
+def _roll_button(session: int) -> list[Control]:
+    return [roll_mine.button("Roll", session=session).primary()]
+
+
+def _holders(ctx: Context, session: int) -> list[str]:
+    """Who is known to hold a die, by how long it lasts."""
+    holders: dict[str, dict[str, None]] = {
+        "that ends with this session": {},
+        _FOR[RollAt.END]: {},
+        _FOR[RollAt.CALL]: {},
+    }
+    ending, lasting, until_call = holders.values()
+    for die, term in reserve.reserve(ctx.draft):
+        if not die.roll.hidden and (not ctx.session.sign_up or is_at(ctx.draft, session, die.roll.player)):
+            group = until_call if term.until_call else ending if term.last_session == session else lasting
+            group[ctx.name(die.roll.pc)] = None
+    return [f"Holding a die {how_long}: {names(who)}." for how_long, who in holders.items() if who]
