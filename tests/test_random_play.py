@@ -5,7 +5,10 @@ from random import Random
 
 import pytest
 
+from rules.relationships.reserve import reserve, term_of
+from rules.relationships.rolls import Roll
 from rules.table.invariants import faults
+from rules.table.sessions import is_at
 from tests.support.actions import ACTIONS
 from tests.support.keeping import download, elsewhere, imported
 from tests.support.wander import COG_OF, DEPARTURES, Wander
@@ -91,6 +94,41 @@ async def test_a_player_never_meets_a_hidden_npc(table, seed):
     await wander.play(1000)
     assert any(shown_to_gm)
     assert SECRET not in table.posts
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"roll_at": "start", "keep": "all", "attendance": "sign-up", "starting_points": 10, "top_score": 5},
+        {"roll_at": "call", "keep": "one", "dice": "hidden", "starting_points": 1, "top_score": 4},
+        {"roll_at": "end", "keep": "none", "attendance": "sign-up"},
+    ],
+    ids=lambda settings: settings["roll_at"],
+)
+async def test_house_rules_hold_and_a_die_expires_only_where_its_player_is(table, settings):
+    await table.gm.does("campaign settings", **settings)
+    for user in (table.ana, table.bo, table.cy):
+        await user.does("relationship add", npc="Osk", type="positive")
+    await table.gm.does("session start")
+    if settings["roll_at"] == "call":
+        await table.gm.does("roll-relationships", call=True)
+    held, rolled = [], set()
+
+    async def watch(move):
+        ledger = await table.ledger()
+        assert list(faults(ledger)) == [], move
+        for roll in filter(None, (ledger.find(Roll, *each.die.roll.key) for each in held)):
+            term = term_of(ledger, roll)
+            assert not term.expired or is_at(ledger, term.last_session, roll.player), move
+        held[:] = reserve(ledger)
+        rolled.update((roll.roll_at, roll.keep) for roll in ledger.all(Roll))
+
+    wander = Wander(
+        table, 0, avoid=DEPARTURES | {"campaign settings", "campaign mechanics", "campaign.preset"}, watch=watch
+    )
+    wander.commands = [name for name in wander.commands if name.startswith(("session", "re", "roll-", "undo"))]
+    await wander.play(300)
+    assert (settings["roll_at"], settings["keep"]) in rolled
 
 
 async def test_random_play_reaches_nearly_every_action(table):

@@ -91,7 +91,9 @@ async def test_no_die_expires_while_the_mechanic_is_off(table, roll_at):
 
 
 async def test_more_points_lift_the_limit_on_types_and_a_lower_top_changes_no_score(table):
-    assert "top score at this table is 3" in await table.bo.refused("relationship add", npc="Osk", type="positive", score=4)
+    assert "top score at this table is 3" in await table.bo.refused(
+        "relationship add", npc="Osk", type="positive", score=4
+    )
     await table.gm.does("campaign settings", starting_points=10, top_score=5, keep="all")
     for npc in ("Osk", "Kinniki"):
         await table.bo.does("relationship add", npc=npc, type="positive", score=5)
@@ -155,7 +157,6 @@ async def test_a_crowds_post_says_who_is_still_to_choose(table):
     post = post_of(table, "everyone rolls")
     assert post.labels == ["See my dice"]
     assert "Extra 7" in post
-    assert "(GM)" in post
 
 
 async def test_a_hidden_rolls_post_is_never_edited(table):

@@ -23,7 +23,7 @@ async def test_dice_fall_in_the_order_that_relationships_were_added(table):
     table.load_dice(5, 2, 6)
     roll = await table.ana.does("roll-relationships")
     assert roll.text.index("Parkinson") < roll.text.index("5️⃣") < roll.text.index("Kinniki") < roll.text.index("6️⃣")
-    assert roll.labels == ["Withhold 5 · Parkinson", "Withhold 6 · Kinniki", "Give all to the GM"]
+    assert roll.labels == ["Withhold 5 · Parkinson", "Withhold 6 · Kinniki", "Give all to the GM", "Nudge"]
     assert "typed in" not in roll
 
 
@@ -62,11 +62,10 @@ async def test_one_report_is_edited_until_an_hour_has_passed(table):
     assert "Parkinson" not in second
 
 
-async def test_only_the_player_chooses_and_only_once(table):
+async def test_no_other_player_chooses_and_the_choice_is_made_once(table):
     roll = await table.ana.does("roll-relationships", rolled="6 6 1")
     again = await table.ana("reserve withhold")
-    for other in (table.bo, table.gm):
-        assert "player alone" in await other.press(roll, "Withhold")
+    assert "player alone" in await table.bo.press(roll, "Withhold")
     await table.restart()
     await table.ana.press(roll, "Withhold")
     assert table.posts[-1].labels == []
@@ -74,6 +73,7 @@ async def test_only_the_player_chooses_and_only_once(table):
 
 
 async def test_with_no_choice_all_go_to_the_gm_and_a_session_end_does_not_hurry_it(table):
+    await table.hold_back_edits()
     roll = await table.ana.does("roll-relationships", rolled="6 1 1")
     await table.next_session()
     await table.wait(9 * 60)
@@ -258,7 +258,7 @@ async def test_a_crowd_rolls_in_one_post_that_calls_those_with_a_choice(crowd):
     assert "Parkinson" in report
     assert "Kinniki" not in report
     assert "No 5s or 6s this time" in await crowd.bo.press(post, "See my dice")
-    assert "no roll of yours" in await crowd.gm.press(post, "See my dice")
+    assert "no roll of yours" in await crowd.cy.press(post, "See my dice")
 
 
 async def test_a_player_reaches_each_of_their_rolls_in_a_crowd(crowd):

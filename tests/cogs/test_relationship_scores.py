@@ -48,7 +48,7 @@ async def test_a_gm_is_held_only_to_the_scale_and_to_twenty(table):
     for _ in range(2):
         await table.gm.does("relationship adjust", character="Ana", npc="Guard 7", change=-1)
     roll = await table.ana.does("roll-relationships", rolled="6" * 58)
-    assert len(roll.labels) == 59
+    assert len(roll.labels) == 22  # One for each Guard, then Give all and Nudge.
     assert "Guard 19" in await table.ana.press(roll, "Withhold 6 · Guard 19")
 
 

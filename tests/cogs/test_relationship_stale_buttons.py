@@ -37,6 +37,7 @@ async def test_an_old_tick_does_not_untick(table):
 
 
 async def test_withhold_on_an_undone_roll_shows_the_new_one(table):
+    await table.hold_back_edits()
     old = await table.ana.does("roll-relationships", rolled="6 1")
     await table.gm.does("undo", change="rolled")
     assert "Has not rolled" in await table.ana.press(old, "Withhold")
