@@ -258,7 +258,7 @@ async def test_a_crowd_rolls_in_one_post_that_calls_those_with_a_choice(crowd):
     assert "Parkinson" in report
     assert "Kinniki" not in report
     assert "No 5s or 6s this time" in await crowd.bo.press(post, "See my dice")
-    assert "no roll of yours" in await crowd.cy.press(post, "See my dice")
+    assert "Withhold 6" in (await crowd.gm.press(post, "See my dice")).labels[0]
 
 
 async def test_a_player_reaches_each_of_their_rolls_in_a_crowd(crowd):
