@@ -108,7 +108,7 @@ async def test_the_invite_asks_for_five_permissions_and_the_log_holds_no_secret_
     invite = parse_qs(urlsplit(next(word for word in log.split() if "/oauth2/" in word)).query)
     assert invite["client_id"] == [str(machine.discord.bot.id)]
     granted = {name for name, given in discord.Permissions(int(invite["permissions"][0])) if given}
-    assert granted == {"read_messages", "send_messages", "send_messages_in_threads", "attach_files"}
+    assert granted == {"read_messages", "send_messages", "send_messages_in_threads", "attach_files", "pin_messages"}
     assert [word for word in (TOKEN, "Harbour", "Cyrus", "WARNING", "ERROR") if word in log] == []
 
 
