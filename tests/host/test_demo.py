@@ -1,106 +1,166 @@
 import os
 import re
-import shutil
 import sys
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
+import discord
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
+from bot.host.demo import tour
 from bot.host.demo.showing import staged
 from cogs import COGS
 from data.checking import examine
 from data.database import open_database
+from tests.host.visitor import CHROMIUM, visiting
 from tests.support.table import Seen
-
-PHONE = {"width": 400, "height": 850}
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-READY = "() => window.simcordPreview?.ready"
-
-expect.set_options(timeout=20_000)
-
-
-class Visitor:
-    def __init__(self, page):
-        self.page = page
-        self.channel = page.locator("#channel-message-list")
-
-    async def ready(self):
-        """The page drops what is typed while it changes seats or waits for an answer."""
-        await self.page.wait_for_function(READY)
-
-    async def becomes(self, name):
-        await self.ready()
-        [seat] = await self.page.get_by_label("Viewing as").select_option(label=name)
-        await self.page.wait_for_function("seat => simcordPreview.viewerId === seat", arg=seat)
-
-    async def runs(self, command, choice=None):
-        await self.ready()
-        await self.page.locator("#channel-composer-input").press_sequentially(command)
-        await self.page.get_by_role("option", name=command).first.click()
-        if choice:
-            await self.page.get_by_role("option", name=choice).click()
-        await self.page.get_by_role("button", name="Send").click()
-
-    async def sees(self, words):
-        await expect(self.channel).to_contain_text(words)
 
 
 @pytest.fixture
-async def page():
-    if not (chromium := shutil.which("chromium")):
+async def visitor(machine):
+    if not CHROMIUM:
         assert not os.environ.get("CI"), "CI needs chromium on its PATH"
         pytest.skip("needs chromium on the PATH")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-        yield await browser.new_page(viewport=PHONE)
-        await browser.close()
-
-
-async def test_a_visitor_withholds_a_die_reads_the_report_spends_the_die_and_is_reminded(machine, page):
     _, url = await machine.demo()
-    await page.goto(url)
-    visitor = Visitor(page)
-    await visitor.ready()
-    await page.get_by_role("button", name="Withhold 5 · Bishop Crake").click()
+    async with visiting(url) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def demo(tmp_path, faults_logged):
+    """The demo with no page, checked for faults when it ends."""
+
+    @asynccontextmanager
+    async def run(*, empty=False):
+        async with open_database(tmp_path / "demo.db") as database, staged(database, COGS, empty=empty) as staging:
+            yield staging
+            staging[0].env.raise_errors()
+        assert examine(database.path).faults == []
+
+    return run
+
+
+def seen_by(stage, seat):
+    return Seen(stage.channel.history(viewer=seat.member))
+
+
+async def press(guide, seat, *labels):
+    for label in labels:
+        await seat.presses(label)
+        await guide.act()
+
+
+async def test_a_newcomer_takes_the_tour_on_a_phone_with_no_typing_or_scrolling(visitor):
+    await visitor.sees("Welcome!")
+    await visitor.sees("This board keeps itself up to date")
+    await visitor.presses("Take the tour")
+    await visitor.sees("1/6")
+    await visitor.sees("in 10 minutes")
+    await visitor.presses("Withhold 5 · Bishop Crake")
     await visitor.sees(re.compile("Withheld.{0,20}5️⃣ with Bishop Crake"))
     await expect(visitor.channel).not_to_contain_text("session 2 report")
 
-    await visitor.becomes("GM")
+    await visitor.presses("See the GM's report")
     await visitor.sees(re.compile("session 2 report.*Wren: 6️⃣ with The Harbour Queen"))
-    await expect(visitor.channel).not_to_contain_text("Wren: 5")
-    await visitor.runs("/session end")
-    await visitor.sees("Session 2 has ended")
-    await visitor.runs("/session start")
+    await expect(visitor.message("session 2 report")).not_to_contain_text("Wren: 5")
+    await visitor.presses("Go to next week")
     await visitor.sees("Session 3 begins")
+    await expect(visitor.message("This board keeps")).to_contain_text("Session 3 is running")
+    await visitor.presses("Spend the die")
+    await visitor.sees(re.compile("Wren calls for aid.{0,20}5️⃣ with Bishop Crake"))
+    await visitor.presses("Read the recap")
+    await visitor.sees(re.compile("Previously on.*She came in after me"))
+    await visitor.presses("See the map")
+    await expect(visitor.message("who is tied to whom").locator("img[alt*=Wren]")).to_be_in_viewport()
     await expect(visitor.channel).not_to_contain_text("</")  # The page draws each clickable command.
 
-    await visitor.becomes("Ana")
-    await visitor.runs("/reserve spend")
-    await visitor.sees(re.compile("Wren calls for aid.{0,20}5️⃣ with Bishop Crake"))
-    await visitor.runs("/skip-ahead", "4 hours")
+    await visitor.presses("4 hours")
     await visitor.sees("Session 3: time is up")
 
 
-async def test_the_story_uses_every_mechanic_and_ends_now_on_a_choice(tmp_path, faults_logged):
-    async with open_database(tmp_path / "demo.db") as database, staged(database, COGS, empty=False) as stage:
+async def test_a_visitor_skips_the_tour_and_types_commands_in_two_seats(visitor):
+    await visitor.presses("Skip")
+    await visitor.sees("Your turn")
+    await visitor.runs("/skip-ahead", "10 minutes")
+    await visitor.sees("Moving the clock by 10 minutes")
+    await expect(visitor.channel.locator("article").last).to_contain_text("Your turn")
+    await visitor.becomes("GM")
+    await visitor.runs("/session end")
+    await expect(visitor.channel).to_contain_text("Session 2 has ended")
+
+
+async def test_the_story_uses_every_mechanic_and_ends_now_on_the_board_and_a_welcome(demo):
+    async with demo() as (stage, guide):
         assert abs(stage.env.now() - datetime.now(UTC)) < timedelta(minutes=1)
-        seen = Seen(stage.channel.history(viewer=stage.seats[1].member))
-        assert seen[-1].labels[0].startswith("Withhold")
-        assert "time is up" in seen
-        kinds = {kind for (kind,) in await database.read("SELECT type FROM record")}
+        seen = seen_by(stage, stage.seats[1])
+        assert "My sheet" in seen[-2].labels
+        assert seen[-1].labels == ["Take the tour", "Skip"]
+        assert not guide.has_work
+        kinds = {kind for (kind,) in await stage.env.bot.database.read("SELECT type FROM record")}
         assert kinds >= {"Relationship", "Standing", "Bond", "Chain", "Motivation"}
-        stage.env.raise_errors()
-    assert examine(database.path).faults == []
 
 
-async def test_an_empty_demo_is_ready_for_a_campaign_of_your_own(tmp_path, faults_logged):
-    async with open_database(tmp_path / "demo.db") as database, staged(database, COGS, empty=True) as stage:
+async def test_the_gm_alone_manages_the_server(demo):
+    async with demo(empty=True) as (stage, _):
+        backend, guild = stage.env.backend, stage.channel.guild.id
+        held = [backend.compute_permissions(guild, seat.member.id, stage.channel.id) for seat in stage.seats]
+        assert [discord.Permissions(each).manage_guild for each in held] == [True, False, False, False]
+
+
+async def test_skip_ahead_moves_the_clock_once_and_by_that_much(demo):
+    async with demo(empty=True) as (stage, guide):
+        before = stage.env.now()
+        assert (await stage.seats[0].tries("skip-ahead", by="a day")).response
+        await guide.act()
+        await guide.act()
+        assert abs(stage.env.now() - before - timedelta(days=1)) < timedelta(seconds=5)
+
+
+async def test_the_copy_of_a_dm_changes_where_it_is(demo):
+    async with demo() as (stage, guide):
         gm, ana, *_ = stage.seats
-        assert Seen(stage.channel.history()).labels == ["Start a campaign here"]
+        [before] = (each for each in seen_by(stage, gm) if "session 2 report" in each)
+        assert "The Harbour Queen" not in before
+        await press(guide, ana, "Take the tour", "Give all")
+        [after] = (each for each in seen_by(stage, gm) if "session 2 report" in each)
+        assert "The Harbour Queen" in after
+        assert after.messages[0].id == before.messages[0].id
+
+
+async def test_a_visitor_who_gives_every_die_away_still_sees_one_spent(demo):
+    async with demo() as (stage, guide):
+        ana = stage.seats[1]
+        await press(guide, ana, "Take the tour", "Give all", "See the GM's report", "Go to next week", "Spend the die")
+        assert "Brother Osk calls for aid" in seen_by(stage, ana)[-2]
+
+
+@pytest.mark.parametrize("seat", range(4))
+async def test_the_tours_own_buttons_reach_the_map_from_any_seat(demo, seat):
+    async with demo() as (stage, guide):
+        await press(guide, stage.seats[seat], *(stop.label for stop in tour.STOPS))
+        seen = seen_by(stage, stage.seats[seat])
+        assert "Wren calls for aid" in seen[-4]
+        assert "Previously on" in seen[-3]
+        assert "who is tied to whom" in seen[-2]
+
+
+async def test_a_second_press_does_not_skip_a_stop(demo):
+    async with demo() as (stage, guide):
+        ana = stage.seats[1]
+        await ana.presses("Take the tour")
+        await press(guide, ana, "Take the tour")
+        assert ana.sees_button("Choose for me")
+
+
+async def test_an_empty_demo_is_ready_for_a_campaign_of_your_own(demo):
+    async with demo(empty=True) as (stage, _):
+        gm, ana, *_ = stage.seats
+        assert gm.sees_button("Start a campaign here")
+        assert gm.sees_button("a week")
         await gm.does("campaign create", name="Mine")
-        assert "In your DMs" in Seen(stage.channel.history(viewer=gm.member))
-        assert "In your DMs" not in Seen(stage.channel.history(viewer=ana.member))
+        assert "In your DMs" in seen_by(stage, gm)
+        assert "In your DMs" not in seen_by(stage, ana)
 
 
 async def test_a_port_in_use_gets_one_sentence(machine):

@@ -1,22 +1,15 @@
-"""simcord's clock stands still unless it is moved."""
+"""The demo's time. simcord's clock stands still unless it is moved."""
 
-import asyncio
 import time
-from contextlib import suppress
 from datetime import timedelta
-from typing import Any
 
 import discord
-from discord import app_commands
-from simcord import Env, Preview, SetupError
+from simcord import Env
 
-from data import timers
+from data import live, timers
 from data.database import Database
 
-TICK_SECONDS = 0.5
-STALE = timedelta(minutes=9)  # The page counts "in 4 hours" from its last refresh, so every skip needs one.
-
-_SKIPS = {
+SKIPS = {
     "10 minutes": timedelta(minutes=10),
     "4 hours": timedelta(hours=4),
     "a day": timedelta(days=1),
@@ -29,25 +22,17 @@ def set_back(env: Env, length: timedelta) -> None:
     env.backend.advance_clock((discord.utils.utcnow() - length - env.now()).total_seconds())
 
 
-async def keep_time(env: Env, preview: Preview, database: Database) -> None:
-    last = time.monotonic()
-    while True:
-        await asyncio.sleep(TICK_SECONDS)
-        previous, last = last, time.monotonic()
-        env.backend.advance_clock(last - previous)
-        # The page can do nothing while timers run, so run them only when one is due or after a skip.
-        if env.now() - preview.capture_time > STALE or await timers.due_campaigns(database, env.now()):
-            with suppress(SetupError):  # The page is in the middle of an action, so wait for the next tick.
-                await env.advance_time(TICK_SECONDS)
-                await preview.refresh()
+class Clock:
+    """Keeps simcord's clock going at the real pace."""
 
+    def __init__(self, env: Env, database: Database) -> None:
+        self._env, self._database = env, database
+        self._last_tick = time.monotonic()
 
-def skip_ahead(env: Env) -> app_commands.Command[Any, ..., None]:
-    @app_commands.command(name="skip-ahead", description="Demo only: move the clock, to see reminders and lapses.")
-    @app_commands.describe(by="How far")
-    @app_commands.choices(by=[app_commands.Choice(name=length, value=length) for length in _SKIPS])
-    async def command(interaction: discord.Interaction, by: str) -> None:
-        env.backend.advance_clock(_SKIPS[by].total_seconds())
-        await interaction.response.send_message(f"⏩ {by.capitalize()} later…")
+    def tick(self) -> None:
+        previous, self._last_tick = self._last_tick, time.monotonic()
+        self._env.backend.advance_clock(self._last_tick - previous)
 
-    return command
+    async def has_timer_within(self, length: timedelta) -> bool:
+        then = self._env.now() + length
+        return bool(await timers.due_campaigns(self._database, then) or await live.due_campaigns(self._database, then))

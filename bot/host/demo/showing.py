@@ -4,27 +4,30 @@ import asyncio
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from simcord import Env, SetupError
+from simcord import Env, Preview, SetupError
 
 from bot.client import Bondkeeper
 from bot.cog import Cog
-from bot.host.demo import clock, story
+from bot.host.demo import story, tour
+from bot.host.demo.clock import Clock, set_back
+from bot.host.demo.guide import Guide, Requests
 from bot.host.demo.stage import ScriptedDice, Stage
 from bot.host.errors import HostError
 from bot.host.process import unless_stopped
 from data.database import Database, open_database
 
-SETTLE_SECONDS = 30  # A slow machine is no reason to fail.
+SETTLE = timedelta(seconds=30)  # How long simcord waits for the bot. A slow machine is no reason to fail.
+TICK_SECONDS = 0.1
 
-_GUIDE = """\
+_GREETING = """\
 The demo is at {url}
-  Type / for the commands, and use "Viewing as" to be the GM or another player.
-  DMs appear in the channel, to their recipient only. /skip-ahead moves the clock.
+  The pink message at the foot of the page shows you around.
 Nothing is kept. Ctrl-C stops it."""
 
 
@@ -32,7 +35,7 @@ async def show(cogs: Sequence[type[Cog]], stopping: asyncio.Event, *, empty: boo
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="bondkeeper-demo-")))
         database = await stack.enter_async_context(open_database(folder / "demo.db"))
-        stage = await stack.enter_async_context(staged(database, cogs, empty=empty))
+        stage, guide = await stack.enter_async_context(staged(database, cogs, empty=empty))
         gm, *players = (seat.member for seat in stage.seats)
         viewers = [gm, *players] if empty else [*players, gm]  # The page opens as whoever has the next move.
         preview = stage.env.preview(stage.channel, viewers=viewers, layout="channel", port=port)
@@ -42,28 +45,56 @@ async def show(cogs: Sequence[type[Cog]], stopping: asyncio.Event, *, empty: boo
             if isinstance(error.__cause__, OSError):
                 raise HostError(f"Port {port} is not free, so choose another or leave out --port.") from None
             raise HostError(str(error)) from None
-        print(_GUIDE.format(url=preview.url))
+        print(_GREETING.format(url=preview.url))
         if browse:  # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
         closed = asyncio.create_task(preview.wait_closed())  # The page has a button for that.
         closed.add_done_callback(lambda _: stopping.set())
-        ticking = asyncio.create_task(clock.keep_time(stage.env, preview, database))
+        ticking = asyncio.create_task(_keep_going(stage, guide, Clock(stage.env, database), preview))
         await unless_stopped(stopping, ticking)
         with suppress(asyncio.CancelledError):
             await ticking
 
 
+async def _keep_going(stage: Stage, guide: Guide, clock: Clock, preview: Preview) -> None:
+    """Run the clock and the guide. The page takes no press meanwhile, so it is left alone when there is no work."""
+    while True:
+        await asyncio.sleep(TICK_SECONDS)
+        clock.tick()
+        preview.capture_time = stage.env.now()  # The page counts "in 10 minutes" from this.
+        timer_is_near = await clock.has_timer_within(SETTLE)
+        if (timer_is_near or guide.has_work) and await _has_settled(stage.env):
+            if timer_is_near:  # simcord would make every press wait for it.
+                await stage.wait(SETTLE)
+            await guide.act()
+            await preview.refresh()
+
+
+async def _has_settled(env: Env) -> bool:
+    try:
+        await env.settle()
+    except SetupError:  # The page is in the middle of an action.
+        return False
+    return True
+
+
 @asynccontextmanager
-async def staged(database: Database, cogs: Sequence[type[Cog]], *, empty: bool) -> AsyncIterator[Stage]:
+async def staged(database: Database, cogs: Sequence[type[Cog]], *, empty: bool) -> AsyncIterator[tuple[Stage, Guide]]:
     dice = ScriptedDice()
     bot = Bondkeeper(database, cogs, dice)
     bot.outbox_worker.paced = False
-    env = Env(bot, shard_count=1, settle_timeout=SETTLE_SECONDS)
+    env = Env(bot, shard_count=1, settle_timeout=SETTLE.total_seconds())
     env.backend.bot_user.name = "Bondkeeper"
-    bot.tree.add_command(clock.skip_ahead(env))
-    clock.set_back(env, timedelta() if empty else story.LENGTH)
+    requests = Requests()
+    bot.add_listener(requests.on_interaction)
+    bot.tree.add_command(requests.skip_ahead())
+    set_back(env, timedelta() if empty else story.LENGTH)
     await env.start()
     try:
+        # simcord would hold the page still while a live message waited for its next edit.
+        bot.registry.live.update(
+            {name: replace(kind, least_gap=timedelta()) for name, kind in bot.registry.live.items()}
+        )
         stage = Stage(env, dice)
         await env.settle()
         if empty:  # The bot joined before there was a channel to greet.
@@ -71,6 +102,6 @@ async def staged(database: Database, cogs: Sequence[type[Cog]], *, empty: bool) 
             await env.settle()
         else:
             await story.play(stage)
-        yield stage
+        yield stage, Guide(stage, requests, [] if empty else tour.STOPS)
     finally:
         await env.shutdown()

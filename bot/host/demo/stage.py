@@ -9,7 +9,9 @@ from typing import Any
 import discord
 from simcord import Env, InteractionResult, MemberActor
 
-TOPIC = "Type / to play, and change seats with “Viewing as”. /skip-ahead moves the clock."
+from bot.host.demo.dms import DmCopies
+
+TOPIC = "The real bot, on a simulated Discord"
 BETWEEN_LINES = timedelta(minutes=3)
 
 
@@ -29,38 +31,20 @@ class Stage:
         self.env, self.dice = env, dice
         guild = env.create_guild("Bondkeeper demo")
         self.channel = guild.create_text_channel("table", topic=TOPIC)
-        self.seats = [Seat(self, guild.add_member(env.create_user(name))) for name in ("GM", "Ana", "Bo", "Cy")]
-        self._copies: dict[str, int] = {}
-        env.backend.subscribers.append(self._show_dm)
+        managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        gm = guild.add_member(env.create_user("GM"), roles=[managers])
+        players = [guild.add_member(env.create_user(name)) for name in ("Ana", "Bo", "Cy")]
+        self.seats = [Seat(self, member) for member in (gm, *players)]
+        self.dms = DmCopies(env, self.channel)
 
     async def wait(self, length: timedelta) -> None:
         await self.env.advance_time(length.total_seconds())
 
-    def _show_dm(self, event: str, message: Mapping[str, Any]) -> None:
-        """The page shows one channel, so each DM is copied into it for its recipient's eyes only."""
-        backend = self.env.backend
-        if event not in ("MESSAGE_CREATE", "MESSAGE_UPDATE"):
-            return
-        channel = backend.get_channel(int(message["channel_id"]))
-        if channel.guild_id:
-            return
-        if outdated := self._copies.get(message["id"]):
-            backend.delete_message(self.channel.id, outdated)
-        [recipient] = set(channel.recipient_ids) - {backend.bot_user.id}
-        self._copies[message["id"]] = backend.create_message(
-            self.channel.id,
-            backend.bot_user.id,
-            f"📬 **In your DMs**{' (edited)' if outdated else ''}\n{message['content']}".strip(),
-            components=message["components"],
-            flags=discord.MessageFlags.ephemeral.flag,
-            interaction_metadata={
-                "id": message["id"],
-                "type": discord.InteractionType.component.value,
-                "user": {"id": str(recipient), "username": "", "discriminator": "0", "avatar": None},
-                "authorizing_integration_owners": {},
-            },
-            broadcast=False,
-        ).id
+    def clear_channel(self, only: discord.MessageType | None = None) -> None:
+        """Delete every message, or those of one type."""
+        for message in self.channel.history():
+            if only in (None, message.type):
+                self.env.backend.delete_message(self.channel.id, message.id)
 
 
 class Seat:
@@ -73,26 +57,39 @@ class Seat:
         await self._stage.wait(BETWEEN_LINES)
         await self.member.send(self._stage.channel, words)
 
-    async def does(self, command: str, /, *faces: int, **options: object) -> InteractionResult:
-        self._stage.dice.script.extend(faces)
-        result = await self.member.slash(self._stage.channel, command, **options)
+    async def tries(self, command: str, /, *faces: int, **options: object) -> InteractionResult:
+        """Run a command, which may be refused. `faces` are what its dice show."""
+        self._stage.dice.script = deque(faces)
+        try:
+            return await self.member.slash(self._stage.channel, command, **options)
+        finally:
+            self._stage.dice.script.clear()
+
+    async def does(self, command: str, /, *faces: int, **options: object) -> None:
+        """Run a command that must be answered in public."""
+        result = await self.tries(command, *faces, **options)
         assert result.response, f"/{command} was not answered"
         assert not result.ephemeral, f"/{command} was refused: {result.response.components}"
-        assert not self._stage.dice.script, f"/{command} left dice unrolled"
-        return result
 
-    async def presses(self, result: InteractionResult, label: str) -> None:
-        """Press the first button whose label starts so."""
-        assert result.response
-        buttons = _buttons(result.response.components)
-        custom_id = next(button["custom_id"] for button in buttons if button.get("label", "").startswith(label))
-        await self.member.click(result.response, custom_id=custom_id)
+    def sees_button(self, label: str) -> bool:
+        return any(self._buttons(label))
+
+    async def presses(self, label: str) -> None:
+        """Press the newest button in the channel whose label starts so."""
+        message, custom_id = next(self._buttons(label))
+        await self.member.click(message, custom_id=custom_id)
+
+    def _buttons(self, label: str) -> Iterator[tuple[discord.Message, str]]:
+        for message in reversed(self._stage.channel.history(viewer=self.member)):
+            for control in _controls([each.to_dict() for each in message.components]):
+                if control.get("label", "").startswith(label):
+                    yield message, control["custom_id"]
 
 
-def _buttons(components: Sequence[Any]) -> Iterator[Mapping[str, Any]]:
+def _controls(components: Sequence[Any]) -> Iterator[Mapping[str, Any]]:
     for each in components:
-        yield from (
-            [each]
-            if "custom_id" in each
-            else _buttons([*each.get("components", ()), *filter(None, [each.get("accessory")])])
-        )
+        if "custom_id" in each:
+            yield each
+        yield from _controls(each.get("components", ()))
+        if "accessory" in each:
+            yield from _controls([each["accessory"]])
