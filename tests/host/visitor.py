@@ -38,7 +38,7 @@ class Visitor:
 
     async def becomes(self, name):
         await self.ready()
-        [seat] = await self.page.get_by_label("Viewing as").select_option(label=name)
+        [seat] = await self.page.get_by_label("Viewing as", exact=True).select_option(label=name)
         await self.page.wait_for_function("seat => simcordPreview.viewerId === seat", arg=seat)
 
     async def runs(self, command, choice=None):

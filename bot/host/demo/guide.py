@@ -10,7 +10,7 @@ import discord
 from discord import ButtonStyle, app_commands, ui
 
 from bot.host.demo.clock import SKIPS
-from bot.host.demo.stage import Stage
+from bot.host.demo.stage import Seat, Stage
 from bot.host.demo.tour import Stop
 
 COLOUR = 0xEB459E  # No card of the bot's has it.
@@ -50,6 +50,7 @@ class Guide:
         self._stage, self._requests, self._stops = stage, requests, stops
         self._backend = stage.env.backend
         self._place = 0
+        self._opening = set(self._messages)
         self._message = self._post(self._view())
 
     @property
@@ -64,8 +65,7 @@ class Guide:
             await self._carry_out(self._requests.popleft())
         while self._stop and self._stop.is_done(self._stage):
             self._place += 1
-        if self._message in self._messages:
-            self._backend.delete_message(self._stage.channel.id, self._message)
+        self._stage.delete({self._message})
         self._message = self._post(self._view())
 
     @property
@@ -83,8 +83,17 @@ class Guide:
             self._place = len(self._stops)
         elif stop := self._stop:
             [seat] = (each for each in self._stage.seats if each.member.id == request.user)
-            await stop.move(self._stage, seat)
-            self._place += 1
+            await self._move_on(stop, seat)
+
+    async def _move_on(self, stop: Stop, seat: Seat) -> None:
+        """Make a stop's move, and clear away the last stop's messages.
+
+        The page stops following new messages if one above the screen changes size, unless those on it go too.
+        """
+        last_stop = self._stage.message_ids(seat) - self._opening
+        await stop.move(self._stage, seat)
+        self._stage.delete(last_stop)
+        self._place += 1
 
     def _view(self) -> ui.LayoutView:
         if stop := self._stop:
@@ -103,7 +112,7 @@ class Guide:
             self._stage.channel.id,
             self._backend.bot_user.id,
             author_name="Guide",
-            components=view.to_components(),
+            components=view.to_components(),  # type: ignore[no-untyped-call]
             flags=discord.MessageFlags.components_v2.flag,
         ).id
 

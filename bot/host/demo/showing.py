@@ -50,13 +50,13 @@ async def show(cogs: Sequence[type[Cog]], stopping: asyncio.Event, *, empty: boo
             Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
         closed = asyncio.create_task(preview.wait_closed())  # The page has a button for that.
         closed.add_done_callback(lambda _: stopping.set())
-        ticking = asyncio.create_task(_keep_going(stage, guide, Clock(stage.env, database), preview))
+        ticking = asyncio.create_task(keep_going(stage, guide, Clock(stage.env, database), preview))
         await unless_stopped(stopping, ticking)
         with suppress(asyncio.CancelledError):
             await ticking
 
 
-async def _keep_going(stage: Stage, guide: Guide, clock: Clock, preview: Preview) -> None:
+async def keep_going(stage: Stage, guide: Guide, clock: Clock, preview: Preview) -> None:
     """Run the clock and the guide. The page takes no press meanwhile, so it is left alone when there is no work."""
     while True:
         await asyncio.sleep(TICK_SECONDS)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from random import SystemRandom
 from typing import Any
@@ -40,11 +41,21 @@ class Stage:
     async def wait(self, length: timedelta) -> None:
         await self.env.advance_time(length.total_seconds())
 
-    def clear_channel(self, only: discord.MessageType | None = None) -> None:
-        """Delete every message, or those of one type."""
-        for message in self.channel.history():
-            if only in (None, message.type):
-                self.env.backend.delete_message(self.channel.id, message.id)
+    def message_ids(self, viewer: "Seat | None" = None) -> set[int]:
+        """What one seat sees in the channel, or what everyone does."""
+        history = self.channel.history(viewer=viewer.member if viewer else None)
+        return {message.id for message in history if viewer or not message.flags.ephemeral}
+
+    def delete(self, messages: set[int]) -> None:
+        for message in messages & self.env.backend.messages[self.channel.id].keys():
+            self.env.backend.delete_message(self.channel.id, message)
+
+    @contextmanager
+    def off_screen(self) -> Iterator[None]:
+        """Play a part of the story, and delete its posts."""
+        before = self.message_ids()
+        yield
+        self.delete(self.message_ids() - before)
 
 
 class Seat:

@@ -18,14 +18,20 @@ CAST = {
 
 
 async def play(stage: Stage) -> None:
+    """The channel is left with tonight's scene and the board, which is the only post that can still change."""
+    gm = stage.seats[0]
     tonight = stage.env.now() + WEEK
-    await _the_crew_gathers(stage)
-    await _last_week(stage)
-    stage.clear_channel()  # The page loses its place when a channel passes 50 messages, so leave room for the tour.
-    await stage.wait(tonight - stage.env.now())
+    with stage.off_screen():
+        await _the_crew_gathers(stage)
+        await _last_week(stage)
+        await stage.wait(tonight - stage.env.now())
+        await gm.does("session start", length="3h")
     await _tonight(stage)
-    await stage.wait(tonight + EVENING - stage.env.now())
-    await _closing_time(stage)
+    with stage.off_screen():
+        await stage.wait(tonight + EVENING - stage.env.now())
+        await _closing_time(stage)
+    await gm.does("campaign board")
+    stage.delete({each.id for each in stage.channel.history() if each.type is discord.MessageType.pins_add})
 
 
 async def _the_crew_gathers(stage: Stage) -> None:
@@ -64,7 +70,6 @@ async def _last_week(stage: Stage) -> None:
 
 async def _tonight(stage: Stage) -> None:
     gm, ana, bo, cy = stage.seats
-    await gm.does("session start", length="3h")
     await gm.says("The cathedral sank forty years ago. Last week its bell rang, and Isaude's brother followed it.")
     await gm.says("Low water. The spire stands clear, with the Bishop's barge moored to it. Osk, he's waving.")
     await ana.says("Not at me, he isn't. I've been saving that 6 all week.")
@@ -83,8 +88,6 @@ async def _tonight(stage: Stage) -> None:
 
 
 async def _closing_time(stage: Stage) -> None:
-    gm, _, bo, _ = stage.seats
+    bo = stage.seats[2]
     await bo.does("roll-relationships", 6, 4, 5)
     await bo.presses("Withhold 5")
-    await gm.does("campaign board")
-    stage.clear_channel(only=discord.MessageType.pins_add)

@@ -41,8 +41,9 @@ async def _show_report(stage: Stage, visitor: Seat) -> None:
 
 async def _next_week(stage: Stage, _: Seat) -> None:
     gm = stage.seats[0]
-    await gm.tries("session end")
-    await stage.wait(story.WEEK - story.EVENING)
+    with stage.off_screen():
+        await gm.tries("session end")
+        await stage.wait(story.WEEK - story.EVENING)
     await gm.tries("session start", length="3h")
 
 
