@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import discord
 import pytest
 from playwright.async_api import expect
+from simcord import SetupError
 
 from bot.host.demo import tour
 from bot.host.demo.clock import Clock
@@ -57,7 +58,7 @@ async def test_a_newcomer_takes_the_tour_on_a_phone_with_no_typing_or_scrolling(
     await visitor.sees("Welcome!")
     await visitor.sees("This board keeps itself up to date")
     await visitor.presses("Take the tour")
-    await visitor.sees("1/6")
+    await visitor.sees("1/7")
     await visitor.sees("in 10 minutes")
     await visitor.presses("Withhold 5 · Bishop Crake")
     await visitor.sees(re.compile("Withheld.{0,20}5️⃣ with Bishop Crake"))
@@ -67,7 +68,7 @@ async def test_a_newcomer_takes_the_tour_on_a_phone_with_no_typing_or_scrolling(
     await visitor.sees(re.compile("session 2 report.*Wren: 6️⃣ with The Harbour Queen"))
     await expect(visitor.message("session 2 report")).not_to_contain_text("Wren: 5")
     await visitor.presses("Go to next week")
-    await visitor.sees("4/6")
+    await visitor.sees("4/7")
     await expect(visitor.channel).to_contain_text("Session 3 begins")
     await expect(visitor.message("This board keeps")).to_contain_text("Session 3 is running")
     await visitor.presses("Spend the die")
@@ -78,15 +79,16 @@ async def test_a_newcomer_takes_the_tour_on_a_phone_with_no_typing_or_scrolling(
     await expect(visitor.message("who is tied to whom").locator("img[alt*=Wren]")).to_be_in_viewport()
     await expect(visitor.channel).not_to_contain_text("</")  # The page draws each clickable command.
 
-    await visitor.presses("4 hours")
-    await visitor.sees("Session 3: time is up")
+    await visitor.presses("Play on my own")
+    await visitor.presses("4h")
+    await expect(visitor.channel).to_contain_text("Session 3: time is up")
 
 
 async def test_a_visitor_skips_the_tour_and_types_commands_in_two_seats(visitor):
     await visitor.presses("Skip")
     await visitor.sees("Your turn")
-    await visitor.runs("/skip-ahead", "10 minutes")
-    await visitor.sees("Moving the clock by 10 minutes")
+    await visitor.runs("/skip-ahead", "10m")
+    await visitor.sees("Moving the clock by 10m")
     await expect(visitor.channel.locator("article").last).to_contain_text("Your turn")
     await visitor.becomes("GM")
     await visitor.runs("/session end")
@@ -114,7 +116,7 @@ async def test_the_gm_alone_manages_the_server(demo):
 async def test_skip_ahead_moves_the_clock_once_and_by_that_much(demo):
     async with demo(empty=True) as (stage, guide):
         before = stage.env.now()
-        assert (await stage.seats[0].tries("skip-ahead", by="a day")).response
+        assert (await stage.seats[0].tries("skip-ahead", by="1d")).response
         await guide.act()
         await guide.act()
         assert abs(stage.env.now() - before - timedelta(days=1)) < timedelta(seconds=5)
@@ -168,7 +170,9 @@ async def test_a_second_press_does_not_skip_a_stop(demo):
     async with demo() as (stage, guide):
         ana = stage.seats[1]
         await ana.presses("Take the tour")
-        await press(guide, ana, "Take the tour")
+        with pytest.raises(SetupError, match="disabled"):
+            await ana.presses("Take the tour")
+        await guide.act()
         assert ana.sees_button("Choose for me")
 
 
@@ -176,7 +180,7 @@ async def test_an_empty_demo_is_ready_for_a_campaign_of_your_own(demo):
     async with demo(empty=True) as (stage, _):
         gm, ana, *_ = stage.seats
         assert gm.sees_button("Start a campaign here")
-        assert gm.sees_button("a week")
+        assert gm.sees_button("7d")
         await gm.does("campaign create", name="Mine")
         assert "In your DMs" in seen_by(stage, gm)
         assert "In your DMs" not in seen_by(stage, ana)

@@ -10,10 +10,10 @@ from data import live, timers
 from data.database import Database
 
 SKIPS = {
-    "10 minutes": timedelta(minutes=10),
-    "4 hours": timedelta(hours=4),
-    "a day": timedelta(days=1),
-    "a week": timedelta(weeks=1),
+    "10m": timedelta(minutes=10),
+    "4h": timedelta(hours=4),
+    "1d": timedelta(days=1),
+    "7d": timedelta(weeks=1),
 }
 
 

@@ -16,7 +16,7 @@ from bot.host.demo.tour import Stop
 COLOUR = 0xEB459E  # No card of the bot's has it.
 PREFIX = "demo "
 NEXT, LEAVE = "next", "leave"
-FREE_PLAY = "Your turn: press any button, or type `/`. **Viewing as** changes your seat."
+FREE_PLAY = "Your turn: press, type `/`, or change seats with **Viewing as**."
 
 
 class Request(NamedTuple):
@@ -29,10 +29,14 @@ class Requests(deque[Request]):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data: Any = interaction.data
-        if data.get("custom_id", "").startswith(PREFIX):
-            await interaction.response.defer()
-            if not self:  # Or this is a second press on the same message.
-                self.append(Request(data["custom_id"].removeprefix(PREFIX), interaction.user.id))
+        if interaction.message and data.get("custom_id", "").startswith(PREFIX):
+            view = ui.LayoutView.from_message(interaction.message)
+            for item in view.walk_children():
+                if isinstance(item, ui.Button):
+                    item.disabled = True
+            view.stop()  # Or discord.py would keep it, and wait for presses.
+            await interaction.response.edit_message(view=view)
+            self.append(Request(data["custom_id"].removeprefix(PREFIX), interaction.user.id))
 
     def skip_ahead(self) -> app_commands.Command[Any, ..., None]:
         @app_commands.command(name="skip-ahead", description="Demo only: move the clock.")
@@ -48,33 +52,32 @@ class Requests(deque[Request]):
 class Guide:
     def __init__(self, stage: Stage, requests: Requests, stops: list[Stop]) -> None:
         self._stage, self._requests, self._stops = stage, requests, stops
-        self._backend = stage.env.backend
+        self._backend, self._channel = stage.env.backend, stage.channel.id
         self._place = 0
-        self._opening = set(self._messages)
-        self._message = self._post(self._view())
+        self._opening = set(self._backend.messages[self._channel])
+        self._message = self._post()
 
     @property
     def has_work(self) -> bool:
-        stop = self._stop
-        is_last = max(self._messages, default=0) == self._message
-        return bool(self._requests) or not is_last or bool(stop and stop.is_done(self._stage))
+        is_last = max(self._backend.messages[self._channel], default=0) == self._message
+        return bool(self._requests) or not is_last or self._stop_is_done
 
     async def act(self) -> None:
         """Carry out what was asked for, and move to the foot of the channel."""
         while self._requests:
             await self._carry_out(self._requests.popleft())
-        while self._stop and self._stop.is_done(self._stage):
+        if self._stop_is_done:
             self._place += 1
         self._stage.delete({self._message})
-        self._message = self._post(self._view())
+        self._message = self._post()
 
     @property
     def _stop(self) -> Stop | None:
         return self._stops[self._place] if self._place < len(self._stops) else None
 
     @property
-    def _messages(self) -> dict[int, Any]:
-        return self._backend.messages[self._stage.channel.id]
+    def _stop_is_done(self) -> bool:
+        return bool(self._stop and self._stop.is_done(self._stage))
 
     async def _carry_out(self, request: Request) -> None:
         if request.wish in SKIPS:
@@ -95,27 +98,25 @@ class Guide:
         self._stage.delete(last_stop)
         self._place += 1
 
-    def _view(self) -> ui.LayoutView:
-        if stop := self._stop:
-            words = f"**{self._place}/{len(self._stops) - 1}** · {stop.words}" if self._place else stop.words
-            buttons = [_button(stop.label, NEXT, ButtonStyle.success), _button("Skip", LEAVE)]
-        else:
-            now = discord.utils.format_dt(self._stage.env.now(), "f")
-            words = f"{FREE_PLAY}\n-# It is {now}. Move the clock by:"
-            buttons = [_button(length, length) for length in SKIPS]
-        return ui.LayoutView().add_item(
-            ui.Container(ui.TextDisplay(f"🧭 {words}"), ui.ActionRow(*buttons), accent_colour=COLOUR)
-        )
-
-    def _post(self, view: ui.LayoutView) -> int:
+    def _post(self) -> int:
         return self._backend.create_message(
-            self._stage.channel.id,
+            self._channel,
             self._backend.bot_user.id,
             author_name="Guide",
-            components=view.to_components(),  # type: ignore[no-untyped-call]
+            components=self._components(),
             flags=discord.MessageFlags.components_v2.flag,
         ).id
 
-
-def _button(label: str, wish: str, style: ButtonStyle = ButtonStyle.secondary) -> ui.Button[ui.LayoutView]:
-    return ui.Button(label=label, custom_id=PREFIX + wish, style=style)
+    def _components(self) -> list[dict[str, Any]]:
+        if stop := self._stop:
+            words = f"**{self._place}/{len(self._stops) - 1}** · {stop.words}" if self._place else stop.words
+            choices = {NEXT: stop.label} | ({} if stop is self._stops[-1] else {LEAVE: "Skip"})
+        else:
+            now = discord.utils.format_dt(self._stage.env.now(), "f")
+            words = f"{FREE_PLAY}\n-# {now}. Skip ahead by:"
+            choices = {length: length for length in SKIPS}
+        buttons = ui.ActionRow[ui.LayoutView]()
+        for wish, label in choices.items():
+            style = ButtonStyle.success if wish == NEXT else ButtonStyle.secondary
+            buttons.add_item(ui.Button(label=label, custom_id=PREFIX + wish, style=style))
+        return [ui.Container(ui.TextDisplay(f"🧭 {words}"), buttons, accent_colour=COLOUR).to_component_dict()]

@@ -24,6 +24,7 @@ from data.database import Database, open_database
 
 SETTLE = timedelta(seconds=30)  # How long simcord waits for the bot. A slow machine is no reason to fail.
 TICK_SECONDS = 0.1
+PAUSE_SECONDS = 0.4  # For the page to show a press first. It loses its place if the result comes in the same update.
 
 _GREETING = """\
 The demo is at {url}
@@ -63,7 +64,10 @@ async def keep_going(stage: Stage, guide: Guide, clock: Clock, preview: Preview)
         clock.tick()
         preview.capture_time = stage.env.now()  # The page counts "in 10 minutes" from this.
         timer_is_near = await clock.has_timer_within(SETTLE)
-        if (timer_is_near or guide.has_work) and await _has_settled(stage.env):
+        if not ((timer_is_near or guide.has_work) and await _has_settled(stage.env)):
+            continue
+        await asyncio.sleep(PAUSE_SECONDS)
+        if await _has_settled(stage.env):
             if timer_is_near:  # simcord would make every press wait for it.
                 await stage.wait(SETTLE)
             await guide.act()

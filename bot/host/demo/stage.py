@@ -43,8 +43,7 @@ class Stage:
 
     def message_ids(self, viewer: "Seat | None" = None) -> set[int]:
         """What one seat sees in the channel, or what everyone does."""
-        history = self.channel.history(viewer=viewer.member if viewer else None)
-        return {message.id for message in history if viewer or not message.flags.ephemeral}
+        return {message.id for message in self.channel.history(viewer=viewer.member if viewer else None)}
 
     def delete(self, messages: set[int]) -> None:
         for message in messages & self.env.backend.messages[self.channel.id].keys():

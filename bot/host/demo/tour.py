@@ -62,6 +62,10 @@ async def _map(_: Stage, visitor: Seat) -> None:
     await visitor.tries("map")
 
 
+async def _sheet(_: Stage, visitor: Seat) -> None:
+    await visitor.tries("sheet")
+
+
 STOPS = [
     Stop(
         "**Welcome!** That is your table's board. You play Wren, and it is time to roll.",
@@ -79,4 +83,5 @@ STOPS = [
     Stop("A week later, a new session opens. A withheld die is good until it ends.", "Spend the die", _spend),
     Stop("The die has become part of the story. And what happened last week?", "Read the recap", _recap),
     Stop("The recap is made of the table's own notes and reasons.", "See the map", _map),
+    Stop("Every tie, in one picture.", "Play on my own", _sheet),
 ]
