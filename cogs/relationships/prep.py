@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from bot.cog import Prep
 from bot.commands.context import Context
 from bot.messages.text import aside, bold, escape, listed, names, shorten
+from cogs.relationships.cards import die_line
 from cogs.relationships.tick import tick_off
 from rules.relationships.report import by_npc, is_for_prep, unused
-from rules.relationships.reserve import reserve
+from rules.relationships.reserve import held_in_open, reserve
 from rules.relationships.rolls import Die
 from rules.relationships.scores import Type
 from rules.table.campaign import Secrecy
@@ -24,8 +25,9 @@ UNFRIENDLY_AID = "Aid from a negative or complicated tie can come through someon
 def prep_of(ctx: Context, *, private: bool) -> Prep:
     dice = [die for die in unused(ctx.draft) if is_for_prep(ctx.draft, die, ctx.session)]
     holders = _holders(ctx)
+    kept = [f"{bold(ctx.name(die.roll.pc))} holds {die_line(ctx, die)}" for die in held_in_open(ctx.draft)]
     if not dice:
-        return Prep("🎲 **Dice**", notes=holders, details=holders)
+        return Prep("🎲 **Dice**", notes=holders, details=[*holders, *kept])
     newest, groups = dice[0].roll.session, by_npc(ctx.draft, dice)
     marked = " unless marked" if dice[-1].roll.session != newest else ""
     advice = [UNFRIENDLY_AID] if any(die.result.type is not Type.POSITIVE for die in dice) else []
@@ -34,7 +36,7 @@ def prep_of(ctx: Context, *, private: bool) -> Prep:
         f"🎲 **Dice to weave in**, from session {newest}{marked}",
         to_use=[_in_brief(ctx, npc, theirs, newest, secrets=private) for npc, theirs in groups.items()],
         notes=[*advice, *holders],
-        details=[KEY, *advice, *details, *holders],
+        details=[KEY, *advice, *details, *holders, *kept],
         controls=[tick_off.button("Tick off dice").primary()],
     )
 

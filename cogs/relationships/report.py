@@ -11,12 +11,14 @@ from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.live import LetGo, live
 from bot.messages.cards import Card, Colour, Control, Menu, Reference
-from bot.messages.text import escape, names, shorten
-from cogs.relationships.cards import report_line
+from bot.messages.text import aside, bold, escape, names, shorten
+from cogs.relationships.cards import die_line, report_line
 from rules.core.refusal import Refusal
-from rules.relationships.report import given_key, is_woven, tick
-from rules.relationships.reserve import SESSIONS_KEPT, is_history
-from rules.relationships.rolls import Die, Roll, Woven, still_to_roll
+from rules.relationships.calls import RollCall
+from rules.relationships.house_rules import DiceRules, Keep
+from rules.relationships.report import given_key, is_woven, reported, tick
+from rules.relationships.reserve import SESSIONS_KEPT, is_history, term_of
+from rules.relationships.rolls import MEANINGS, Die, Roll, Woven, still_to_roll, takes_rolls
 from rules.relationships.scores import Relationship
 from rules.table.campaign import Campaign
 from rules.table.cast import Character, Npc
@@ -28,6 +30,8 @@ ROOM = 1500  # Characters. A DM holds 2,000, with its title and who is still to 
 ROOM_FOR_A_DIE = 90  # Its character's name and our own words. So a message's dice also fit in one menu.
 NAMES_SHOWN = 4
 WAITING = "A private report is waiting for you, but I can't DM you. Read it with `/session report`."
+
+WATCHED = (Roll, Woven, RollCall, DiceRules, Relationship, Creation, Character, Npc, Session, Absence, Joined, Campaign)
 
 REPORT = Reference("session report", "session")  # The session cog's command, which shows `checklist`.
 TICK_OFF = Reference("relationships.tick-off", "session")
@@ -49,7 +53,7 @@ def _parts(rolls: Iterable[Roll], *, by_hour: bool) -> list[ReportPart]:
     for roll in sorted((roll for roll in rolls if not roll.pending), key=lambda roll: roll.at):
         if not parts:  # A roll of none still opens the report.
             parts.append(ReportPart(roll.at, []))
-        for die in roll.released:
+        for die in reported(roll):
             is_late = by_hour and roll.at - parts[-1].opened > EDITED_FOR
             if is_late or sum(map(_room_for, [*parts[-1].dice, die])) > ROOM:
                 parts.append(ReportPart(roll.at, []))
@@ -67,28 +71,45 @@ def _rolls_of(ctx: Context, session: int) -> list[Roll]:
 
 
 def _card(ctx: Context, session: int, parts: list[ReportPart], number: int, *controls: Control) -> Card:
-    lines = [report_line(ctx, die, woven=is_woven(ctx.draft, die)) for die in parts[number].dice]
-    lines = lines or ["No 5s or 6s so far."]
+    lines = [_line(ctx, die) for die in parts[number].dice] or [_no_dice(ctx, session)]
     if number == len(parts) - 1 and (missing := _what_is_missing(ctx, session)):
         lines += ["", missing]
     title = f"{shorten(ctx.campaign.name, 60)}: session {session} report{', continued' if number else ''}"
     return Card(title, lines, controls, Colour.MIXED, private=True)
 
 
+def _line(ctx: Context, die: Die) -> str:
+    if die.roll.keep is not Keep.ALL:
+        return report_line(ctx, die, woven=is_woven(ctx.draft, die))
+    state = "spent" if die.is_spent else "expired" if term_of(ctx.draft, die.roll).expired else "held"
+    meaning = f"{MEANINGS[die.face].capitalize()}, {state}{aside(die.result.note)}"
+    return f"{bold(ctx.name(die.roll.pc))}: {die_line(ctx, die)}\n> {meaning}"
+
+
+def _no_dice(ctx: Context, session: int) -> str:
+    is_secret = any(roll.hidden and roll.keep is Keep.ALL for roll in _rolls_of(ctx, session))
+    return "The players keep their dice in secret." if is_secret else "No 5s or 6s so far."
+
+
+def _given(part: ReportPart) -> list[Die]:
+    """The dice that a GM can tick off."""
+    return [die for die in part.dice if die.roll.keep is not Keep.ALL]
+
+
 def _what_is_missing(ctx: Context, session: int) -> str:
     """The report's last line. Nobody is still to roll for a closed session, and some of its rolls may be gone."""
-    takes_rolls = is_open(ctx.draft, session)
-    unrolled = still_to_roll(ctx.draft, session) if takes_rolls else []
+    can_roll = is_open(ctx.draft, session) and takes_rolls(ctx.draft, session)
+    unrolled = still_to_roll(ctx.draft, session) if can_roll else []
     waiting = [pc.name for pc in unrolled] + [ctx.name(roll.pc) for roll in _rolls_of(ctx, session) if roll.pending]
     if waiting:
         shown = NAMES_SHOWN if sum(map(len, waiting)) > 300 else len(waiting)
         return f"Still to roll or choose: {names(waiting, shown)}."
     if _is_old(ctx, session):
         return "Any other rolls of that session are in `/history`."
-    return "Everyone has rolled." if takes_rolls else ""
+    return "Everyone has rolled." if can_roll else ""
 
 
-@live("report", watches=(Roll, Woven, Relationship, Creation, Character, Npc, Session, Absence, Joined, Campaign))
+@live("report", watches=WATCHED)
 def report_post(ctx: Context, session: int, number: int, hour: str) -> Card:
     if _is_old(ctx, session):
         raise LetGo
@@ -104,7 +125,7 @@ def _message(ctx: Context, session: int, number: int, hour: str) -> Card:
     parts = _parts(_rolls_of(ctx, session), by_hour=True)
     if (number, hour) not in _keys(parts):
         return Card(lines=[f"This part of session {session}'s report was undone."], colour=Colour.QUIET)
-    ticks = [REPORT.button("Tick off what you weave in", session=session)] if parts[number].dice else []
+    ticks = [REPORT.button("Tick off what you weave in", session=session)] if _given(parts[number]) else []
     return _card(ctx, session, parts, number, *ticks)
 
 
@@ -136,8 +157,8 @@ def _keys(parts: list[ReportPart]) -> list[tuple[int, str]]:
 
 
 def _settled(rolls: list[Roll]) -> set[Roll]:
-    """What a report depends on. Spending a die is no part of it."""
-    return {replace(roll, spent=False, spent_in=None) for roll in rolls if not roll.pending}
+    """What is worth sending a report for. Spending a die is not, and may be a secret."""
+    return {replace(roll, spent=False, spent_in=None, spendings=()) for roll in rolls if not roll.pending}
 
 
 def checklist(ctx: Context, session: int, page: int) -> Card:
@@ -152,10 +173,10 @@ def checklist(ctx: Context, session: int, page: int) -> Card:
             die=given_key(die),
             page=page,
         )
-        for die in parts[page].dice
+        for die in _given(parts[page])
     ]
     pager = ctx.pager(page, more=page + 1 < len(parts), of=REPORT.call(session=session))
-    is_done = all(is_woven(ctx.draft, die) for part in parts for die in part.dice)
+    is_done = all(is_woven(ctx.draft, die) for part in parts for die in _given(part))
     several = [] if is_done else [TICK_OFF.button("Tick several, or say how", session=session)]
     return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *several, *pager)
 

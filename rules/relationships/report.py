@@ -7,6 +7,7 @@ from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.relationships.calls import RollCall
 from rules.relationships.grant import GrantedDie
+from rules.relationships.house_rules import Keep
 from rules.relationships.reserve import SESSIONS_KEPT, SessionWithoutDice, is_history
 from rules.relationships.rolls import Die, Roll, Woven
 from rules.table.cast import recalled
@@ -22,6 +23,11 @@ class Ticked(NamedTuple):
 def given(ledger: Ledger) -> list[Die]:
     """The dice that the GM was given, from the newest session to the oldest."""
     return [die for roll in sorted(ledger.all(Roll), key=lambda roll: -roll.session) for die in roll.released]
+
+
+def reported(roll: Roll) -> list[Die]:
+    """The dice that a report lists: those given to the GM, or those that a player keeps in everyone's sight."""
+    return roll.withheld if roll.keep is Keep.ALL and not roll.hidden else roll.released
 
 
 def is_woven(ledger: Ledger, die: Die) -> bool:

@@ -72,3 +72,30 @@ async def test_a_hidden_roll_its_choice_and_its_spending_edit_it_alike(table, fa
     await table.wait(60)
     await table.bo("reserve spend")
     assert reports(table)[0].messages[0].edited_at == settled
+
+
+async def test_where_players_keep_all_it_lists_what_each_holds(table):
+    await table.next_session()
+    await table.gm("campaign settings", keep="all", roll_at="start")
+    await table.ana.does("roll-relationships", rolled="6")
+    await table.bo.does("roll-relationships", rolled="5")
+    await table.ana.does("reserve spend")
+    for report in (reports(table)[-1], await table.gm.views("session report")):
+        assert "Duke (positive)\nAid, spent" in report
+        assert "Queen (negative)\nAid with a complication, held" in report
+        assert not any(label.startswith("Tick") for label in report.labels)
+    assert "Bo holds 5" in await table.gm.press(await table.gm("session prep"), "See everything")
+    await table.gm.does("session end")
+    assert "complication, expired" in reports(table)[-1]
+
+
+async def test_where_players_keep_all_in_secret_it_tells_nothing(table):
+    await table.next_session()
+    await table.gm("campaign settings", keep="all", roll_at="start", dice="hidden")
+    await table.bo("roll-relationships", rolled="5")
+    report = reports(table)[-1]
+    assert "The players keep their dice in secret." in report
+    assert "Queen" not in report
+    assert "Bo" not in await table.gm.press(await table.gm("session prep"), "See everything")
+    await table.bo.does("reserve spend")
+    assert reports(table)[-1].messages[0].edited_at == report.messages[0].edited_at
