@@ -6,10 +6,10 @@ from zlib import crc32
 from bot.commands.access import Access
 from bot.commands.action import control, timer
 from bot.commands.context import Context
-from bot.commands.live import live
+from bot.commands.live import LetGo, live
 from bot.messages.cards import Beside, Button, Card, Colour, Control, Line, Menu, Stale
 from bot.messages.pages import MENU
-from bot.messages.text import bold, dice, moment, names, shorten
+from bot.messages.text import bold, moment, names, shorten
 from bot.messages.wire import footer_of
 from cogs.relationships.cards import die_line, faces_line, last_session_words, result_lines, unplaced_lines, until_words
 from rules.core.fields import has_account
@@ -19,10 +19,11 @@ from rules.relationships.house_rules import Keep, RollAt
 from rules.relationships.rolls import MEANINGS, Die, Roll
 from rules.relationships.scores import UnplacedPoints, unplaced
 from rules.table.cast import Character, Npc
-from rules.table.sessions import Session, gms_of, is_open
+from rules.table.sessions import Session, ended_after, gms_of
 
 MOST_BUTTONS = 4
 SETTLED = "Settled. Any 5 or 6 that was not withheld went to the GM."
+UNDONE = "That roll was undone."
 
 
 def may_handle(ctx: Context, roll: Roll) -> bool:
@@ -116,20 +117,22 @@ def _digits(roll: Roll) -> str:
     return "".join(map(str, roll.faces))
 
 
-@live("relationship roll", watches=(Roll, UnplacedPoints, Character, Npc))
-def roll_post(ctx: Context, session: int, pc: int, digits: str) -> Card:
-    """An open roll that offers a choice. Its key holds its faces, which outlast its record."""
+@live("relationship roll", watches=(Roll, UnplacedPoints, Character, Npc), gone=UNDONE)
+def roll_post(ctx: Context, session: int, pc: int, digits: str) -> Card | None:
+    """An open roll that offers a choice. Its faces tell it from one that was made after an undo."""
     roll = ctx.draft.find(Roll, session, pc)
     if not roll or roll.hidden or _digits(roll) != digits:
-        lines = [dice(tuple(map(int, digits)), standing_out=MEANINGS), _gone(ctx, session)]
-        return Card(f"Relationships · session {session}", lines, colour=Colour.QUIET, settled=True)
+        _leave_if_old(ctx, session)
+        return None
     card = _choice_card(ctx, roll) if roll.pending else _plain_card(ctx, roll, SETTLED)
     card.settled, card.waits_for = not roll.pending, choosers([roll])
     return card
 
 
-def _gone(ctx: Context, session: int) -> str:
-    return "That roll was undone." if is_open(ctx.draft, session) else "The rest is in `/history`."
+def _leave_if_old(ctx: Context, session: int) -> None:
+    """An old roll's record is dropped, which is no reason to change its post."""
+    if len(ended_after(ctx.draft, session)) >= reserve.SESSIONS_KEPT:
+        raise LetGo
 
 
 def choosers(made: Sequence[Roll]) -> list[str]:
@@ -164,11 +167,13 @@ def _crowd(session: int, lines: Sequence[str], choosing: Sequence[Roll]) -> Card
 def crowd_post(ctx: Context, session: int, *pcs: int) -> Card:
     """What follows the dice of a crowd's open rolls. `pcs` are those who had a choice."""
     made = [roll for pc in pcs if (roll := ctx.draft.find(Roll, session, pc)) and not roll.hidden]
+    if not made:
+        _leave_if_old(ctx, session)
     choosing = [roll for roll in made if roll.pending]
     if choosing:
         state = f"Still to choose: {names(ctx.name(roll.pc) for roll in choosing)}."
     else:
-        state = SETTLED if made else _gone(ctx, session)
+        state = SETTLED if made else UNDONE
     card = _crowd(session, ["", state], choosing)
     card.settled, card.waits_for = not choosing, choosers(choosing)
     return card

@@ -178,3 +178,17 @@ async def test_a_long_wait_has_one_reminder_in_its_last_quarter(table, minutes, 
         await table.wait(seconds)
         assert table.posts.text.count("waits for a choice") == expected
     assert "no roll waiting" in await table.ana.refused("reserve withhold")
+
+
+async def test_an_undo_gives_a_post_its_buttons_back_and_leaves_old_posts_alone(table):
+    await table.ana.press(await table.ana.does("roll-relationships", rolled="6 1 1"), "Give all")
+    for _ in range(4):
+        await table.next_session()
+    await table.ana.press(await table.ana.does("roll-relationships", rolled="5 1 1", session=5), "Give all")
+    await table.gm.does("undo", change=(await table.gm.suggestions("undo", "change"))[0])
+    await table.wait(2)
+    assert "Withhold 5 · Parkinson" in post_of(table, "relationships · session 5").labels
+    await table.gm.does("undo", change=(await table.gm.suggestions("undo", "change"))[0])
+    await table.wait(2)
+    assert "was undone" in post_of(table, "relationships · session 5")
+    assert "Parkinson" in post_of(table, "relationships · session 1")
