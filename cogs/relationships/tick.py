@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from bot.commands.access import Access
@@ -12,6 +13,7 @@ from bot.messages.cards import Card, Field, Form
 from bot.messages.modals import MAX_CHECKBOXES
 from bot.messages.pages import MENU, chunks
 from bot.messages.text import counted, listed, shorten
+from cogs.common.ties import GAP
 from cogs.relationships.report import checklist, record_tick
 from cogs.session.prep import first_screen
 from rules.core.fields import MAX_NOTE
@@ -44,9 +46,10 @@ async def tick_off(
     rules.tick_off(ctx.draft, dice)
     for die in dice:
         record_tick(ctx, die, woven=True)
+    done = [f"✅ Ticked off {counted(len(dice), 'die', 'dice')}."]
     if reason:
-        _tell_story(ctx, dice, reason)
-    return await _answer(ctx, session, f"Ticked off {counted(len(dice), 'die', 'dice')}.")
+        done.append(f"In the recap: {_tell_story(ctx, dice, reason)}")
+    return await _answer(ctx, session, done)
 
 
 def _waiting(ctx: Context, session: int | None) -> dict[str, Die]:
@@ -74,27 +77,20 @@ def _lists(labels: Sequence[str]) -> list[Field]:
     return [Field("dice", "Which have you woven in?", required=not others, choices=first, many=True), *more]
 
 
-def _tell_story(ctx: Context, dice: Sequence[Die], reason: str) -> None:
+def _tell_story(ctx: Context, dice: Sequence[Die], reason: str) -> str:
     """Players may read this, so it has no faces and no characters, which may be secret."""
     npcs = [theirs[0].result.npc for theirs in rules.by_npc(ctx.draft, dice).values()]
     named = {f"npc{place}": npc for place, npc in enumerate(npcs[:NPCS_NAMED])}
     who = listed([*(f"${slot}" for slot in named), *(["others"] if len(npcs) > NPCS_NAMED else [])])
-    ctx.record(
-        f"{who} came into the story. “$reason”",
-        gm_only=False,
-        only_for=None,
-        routine=False,
-        throws=(),
-        reason=reason,
-        **named,
+    return ctx.tell(
+        f"{who} came into the story. “$reason”", gm_only=False, only_for=None, throws=(), reason=reason, **named
     )
 
 
-async def _answer(ctx: Context, session: int | None, done: str) -> Card:
+async def _answer(ctx: Context, session: int | None, done: Sequence[str]) -> Card:
     """The message that the form came from is brought up to date."""
     pressed = ctx.origin.interaction.message
     if pressed and not pressed.flags.ephemeral:  # The prep that was sent as the session began.
-        return Card(lines=[done], private=True, leaves=await first_screen(ctx, private=not ctx.origin.guild))
+        return Card(lines=done, private=True, leaves=await first_screen(ctx, private=not ctx.origin.guild))
     card = checklist(ctx, session, 0) if session else await first_screen(ctx, private=True)
-    card.footer, card.private, card.replaces = done, True, True
-    return card
+    return replace(card, lines=[*done, GAP, *card.lines], private=True, replaces=True)

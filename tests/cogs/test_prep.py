@@ -225,7 +225,7 @@ async def test_several_dice_are_ticked_off_at_once_and_one_undo_brings_them_back
     after = await tick_off(rolled, reply, dice=["Duke: Ana 6, session 1 (2)", "Duke: Ana 5", "Queen"])
     assert after.private
     assert "Ticked off 3 dice." in after
-    assert "Duke: Ana 6\n" in after
+    assert after.text.endswith("Duke: Ana 6")
     assert "Queen" not in after
     await rolled.gm("undo")
     assert "Duke: Ana 6, 6, 5" in await rolled.gm("session prep")
