@@ -18,22 +18,23 @@ class PrivateMessages:
     """The latest private messages. Only the interaction that sent or updated one can edit it, and not for long."""
 
     def __init__(self) -> None:
-        self._webhooks: dict[int, tuple[int, discord.Webhook]] = {}
+        self._tokens: dict[int, tuple[int, str]] = {}
 
     def keep(self, interaction: discord.Interaction, updated: discord.Message | None = None) -> None:
         """A new message's id is not known, but it will name the interaction that sent it."""
         key = updated.id if updated else interaction.id
-        self._webhooks.pop(key, None)
-        self._webhooks[key] = interaction.id, interaction.followup
-        if len(self._webhooks) > MAX_TOKENS:
-            del self._webhooks[next(iter(self._webhooks))]
+        self._tokens.pop(key, None)
+        self._tokens[key] = interaction.id, interaction.token
+        if len(self._tokens) > MAX_TOKENS:
+            del self._tokens[next(iter(self._tokens))]
 
     def editor(self, message: discord.Message, press: discord.Interaction) -> Editor | None:
         sent_by = message.interaction_metadata
-        found = self._webhooks.get(message.id) or (self._webhooks.get(sent_by.id) if sent_by else None)
+        found = self._tokens.get(message.id) or (self._tokens.get(sent_by.id) if sent_by else None)
         if not found:
             return None
-        interaction_id, webhook = found
+        interaction_id, token = found
+        webhook = discord.Webhook.partial(press.application_id, token, client=press.client)
         is_alive = press.created_at - snowflake_time(interaction_id) < TOKEN_LIFE
         return partial(webhook.edit_message, message.id) if is_alive else None
 
