@@ -116,6 +116,7 @@ class Prompt(NamedTuple):
     lines: Sequence[str] = ()  # Only what is outstanding.
     controls: Sequence[Control] = ()
     changes: Sequence[Button] = ()  # What may have happened in play. Every mechanic's share one menu.
+    waits_for: Sequence[str] = ()  # The users whom the post's Nudge button pings.
 
 
 class TieMoves(NamedTuple):

@@ -46,7 +46,7 @@ async def test_copied_campaigns_take_a_load_and_a_soak(capsys, monkeypatch):
     monkeypatch.setattr(scale, "IDLE_SECONDS", 0.1)
     await scale.scale(seed=1, campaigns=30, rate=100, seconds=0.1, soak_seconds=0.2)
     printed = capsys.readouterr().out
-    assert "30 campaigns in as many servers, 3 active, 30 timers pending" in printed
+    assert "30 campaigns in as many servers, 3 active, 60 timers pending" in printed
     assert "largest WAL" in printed
 
 

@@ -1,5 +1,7 @@
 """What relationship dice add to a session's opening and closing posts and to /help, under the table's own rules."""
 
+from collections.abc import Sequence
+
 from bot.cog import Prompt
 from bot.commands.context import Context
 from bot.messages.cards import Control
@@ -10,6 +12,7 @@ from rules.relationships import reserve, rolls
 from rules.relationships.calls import awaits_call
 from rules.relationships.house_rules import USUAL_POINTS, DiceRules, Keep, RollAt, dice_rules
 from rules.relationships.scores import Relationship
+from rules.table.cast import Character
 from rules.table.sessions import has_ended, is_at
 
 _WHEN = {RollAt.END: "At a session's end", RollAt.START: "As a session starts", RollAt.CALL: "At the GM's call"}
@@ -43,7 +46,8 @@ def opening_prompt(ctx: Context) -> Prompt:
     waiting = rolls.still_to_roll(ctx.draft, number)
     has_begun = any(roll.session == number for roll in ctx.draft.all(rolls.Roll))
     state = f" {waiting_line(waiting)}" if waiting or has_begun else ""  # A sign-up session opens with nobody at it.
-    return Prompt([f"Roll your relationships for this session.{state}"], _roll_button(number))
+    lines = [f"Roll your relationships for this session.{state}"]
+    return Prompt(lines, _roll_button(number) if waiting or ctx.session.sign_up else [], waits_for=_players(waiting))
 
 
 def closing_prompt(ctx: Context) -> Prompt:
@@ -58,7 +62,12 @@ def closing_prompt(ctx: Context) -> Prompt:
         relationship.add.button("A new relationship"),
     ]
     lines = [*([waiting_line(waiting)] if asks else []), *_holders(ctx, number)]
-    return Prompt(lines, _roll_button(number) if asks else [], changes)
+    may_roll = asks and bool(waiting or ctx.session.sign_up)  # With sign-up, a roll is also a way to join.
+    return Prompt(lines, _roll_button(number) if may_roll else [], changes, _players(waiting) if asks else [])
+
+
+def _players(characters: Sequence[Character]) -> list[str]:
+    return [pc.player for pc in characters if pc.player]
 
 
 def _roll_button(session: int) -> list[Control]:

@@ -18,13 +18,15 @@ def from_mechanics(ctx: Context, number: int, part_of: Callable[[Mechanic], Prom
     lines: list[str] = []
     controls: list[Control] = []
     changes: list[Button] = []
+    awaited: list[str] = []
     for mechanic in mechanics(ctx):
         with ctx.draft.looking_at(number):
             part = part_of(mechanic)
         lines += (f"{mechanic.emoji} {line}" for line in part.lines)
         controls += part.controls
         changes += (each._replace(label=f"{mechanic.emoji} {each.label}") for each in part.changes)
-    return Prompt(lines, controls, changes)
+        awaited += part.waits_for
+    return Prompt(lines, controls, changes, list(dict.fromkeys(awaited)))
 
 
 def roster_line(ctx: Context, number: int) -> str:

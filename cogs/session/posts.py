@@ -56,9 +56,11 @@ def _welcome(ctx: Context, session: Session) -> Card:
     number = session.number
     lines: list[str] = []
     controls: list[Control] = []
+    awaited: list[str] = []
     if session.running:
         part, last = from_mechanics(ctx, number, lambda each: each.opening(ctx)), last_before(ctx.draft, session)
         lines += part.lines
+        awaited += part.waits_for
         controls += [*part.controls, *previously_on(last.number if last else None)]
     if session.sign_up:
         lines.append(roster_line(ctx, number))
@@ -66,7 +68,7 @@ def _welcome(ctx: Context, session: Session) -> Card:
         controls.append(ADD_PLAYERS.button("GM: add players", number=number))
     elif away := [each.name for each in ctx.draft.all(Player) if ctx.draft.find(Absence, number, each.user)]:
         lines.append(f"Absent: {names(away, ROSTER_SHOWN)}.")
-    return Card(lines=lines, controls=controls, colour=Colour.GOOD)
+    return Card(lines=lines, controls=controls, colour=Colour.GOOD, waits_for=awaited)
 
 
 @live("session reminder", watches=ANY_RECORD, single=True)
@@ -124,7 +126,8 @@ def _closing_prompt(ctx: Context, number: int, title: str) -> Card:
         lines.append("✏️ Did any tie grow, fade or begin?")
         controls.append(Menu("Record a change…", prompt.changes))
     players = dict.fromkeys(pc.player for pc in present(ctx.draft, number) if pc.player)
-    return Card(title, lines or ["Nothing needs settling."], controls, Colour.MIXED, pings=list(players))
+    lines = lines or ["Nothing needs settling."]
+    return Card(title, lines, controls, Colour.MIXED, pings=list(players), waits_for=prompt.waits_for)
 
 
 def _open_session(ctx: Context, number: int, opened_in: int) -> Session | None:

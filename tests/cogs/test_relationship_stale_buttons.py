@@ -20,6 +20,7 @@ async def test_a_relationship_that_has_grown_is_not_ended_by_an_old_question(tab
 
 
 async def test_the_reminders_roll_is_judged_for_each_person(table):
+    await table.hold_back_edits()
     prompt = await table.gm.does("session end")
     assert (await table.ana.press(prompt, "Roll")).public
     assert (await table.bo.press(prompt, "Roll")).public

@@ -127,3 +127,14 @@ async def test_a_long_campaign_follows_only_its_latest_posts(table):
         await time_up(table)
         await table.gm.does("session end")
     assert len(await table.database.read("SELECT kind FROM live WHERE is_settled = 0")) == 3
+
+
+@pytest.mark.parametrize("roll_at", ["end", "start"])
+async def test_nudge_pings_those_still_to_roll_and_goes_with_the_last_roll(table, roll_at):
+    await table.gm("campaign settings", roll_at=roll_at)
+    post = await table.gm.does("session start" if roll_at == "start" else "session end")
+    await table.ana.does("roll-relationships", rolled="2")
+    await table.gm.press(now_shows(table, post), "Nudge")
+    assert [user.id for user in table.posts[-1].messages[0].mentions] == [table.bo.id]
+    await table.bo.does("roll-relationships", rolled="2")
+    assert not {"Roll", "Nudge"} & set(now_shows(table, post).labels)
