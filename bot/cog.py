@@ -204,6 +204,10 @@ class Mechanic(Cog):
         """
         return Prep()
 
+    def how_to_play(self, ctx: Context) -> Sequence[str]:
+        """The primer, as this table's house rules make it."""
+        return self.primer
+
     def opening(self, ctx: Context) -> Prompt:
         """Its part of the post that opens a session: a few lines and at most two controls.
 

@@ -61,13 +61,14 @@ def _topics(ctx: Context) -> list[Topic]:
     shared = [each for cog, commands in offered.items() if not isinstance(cog, Mechanic) for each in commands]
     topics = [Topic(0, "For GMs", _for_gms(ctx)), Topic(0, "For players", FOR_PLAYERS)]
     topics += [
-        Topic(0, each.title, each.primer, offered[each], off=not each.is_on(ctx)) for each in every_mechanic(ctx)
+        Topic(0, each.title, each.how_to_play(ctx), offered[each], off=not each.is_on(ctx))
+        for each in every_mechanic(ctx)
     ]
     topics.append(Topic(0, "Commands for every table", (), shared))
     titles = {fold(topic.label) for topic in topics}
     subcommands = []
     for cog, commands in offered.items():
-        primer, off = cog.primer if isinstance(cog, Mechanic) else (), not cog.is_on(ctx)
+        primer, off = cog.how_to_play(ctx) if isinstance(cog, Mechanic) else (), not cog.is_on(ctx)
         for top in dict.fromkeys(map(_top_level, commands)):
             if fold(top) not in titles:
                 titles.add(fold(top))
@@ -123,7 +124,7 @@ def _front_page(ctx: Context) -> list[str]:
         [
             ("**Running a game?**", ["Start with `/campaign create`, in the channel where you play."]),
             ("**Playing in one?**", ["Start with `/character create`, then see your `/sheet`."]),
-            *((mechanic.heading, mechanic.primer[:1]) for mechanic in mechanics(ctx)),
+            *((mechanic.heading, mechanic.how_to_play(ctx)[:1]) for mechanic in mechanics(ctx)),
         ]
     )
 

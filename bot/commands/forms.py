@@ -13,6 +13,7 @@ from bot.messages.cards import Call, Field, Form
 from bot.messages.modals import TICKED, UNTICKED
 from bot.messages.pages import MENU
 from bot.messages.text import shorten
+from rules.core.journal import REASON
 from rules.core.names import fold, tidy
 from rules.core.refusal import Refusal
 
@@ -29,7 +30,7 @@ def form_for(ctx: Context, title: str, parameters: Collection[Parameter]) -> For
             title += f" · {shorten(option.read(ctx, name, given.get(name), wanted).name, NAME_IN_TITLE)}"
         elif name in given and _is_a_lookup(option):
             option.read(ctx, name, given[name], wanted)
-    left = [each for each in parameters if each.name not in given]
+    left = [each for each in parameters if each.name not in given and (ctx.is_gm or not each.option.for_gms)]
     return Form(title, replace(ctx.again(), once=ctx.call.once), _fields(ctx, left))
 
 
@@ -108,14 +109,16 @@ def _needed(ctx: Context, parameter: Parameter) -> Field:
 
 def _is_usual(parameter: Parameter) -> bool:
     option = parameter.option
-    return isinstance(option, Text | Number) or (isinstance(option, Pick) and bool(parameter.default))
+    return (isinstance(option, Text | Number) and parameter.name != REASON) or (
+        isinstance(option, Pick) and bool(parameter.default)
+    )
 
 
 def _is_extra(parameter: Parameter) -> bool:
     # A checkbox has no way to say "leave it as it is", so a flag needs a default of yes or no.
     if isinstance(parameter.option, Flag):
         return parameter.default is not None
-    return isinstance(parameter.option, Pick) and not parameter.default
+    return parameter.name == REASON or (isinstance(parameter.option, Pick) and not parameter.default)
 
 
 def _optional(parameter: Parameter) -> Field:

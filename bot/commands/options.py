@@ -24,6 +24,7 @@ class Option:
 
     kind: ClassVar[Kind] = Kind.string
     implied: ClassVar[bool] = False  # Discord may leave it out, and `read` supplies a value.
+    for_gms: ClassVar[bool] = False  # A form leaves it out for players.
     low: int | None = None
     high: int | None = None
     suggests = False
@@ -99,6 +100,12 @@ class Number(Option):
 
     def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> int:
         return whole_number(str(value), f"The {name.replace('_', ' ')}", self.low, self.high)
+
+
+class GmNumber(Number):
+    """A number that only a GM may give."""
+
+    for_gms = True
 
 
 def whole_number(text: str, what: str, low: int, high: int) -> int:

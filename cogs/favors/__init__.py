@@ -15,7 +15,7 @@ from cogs.favors.prep import prep_of
 from rules.favors import MECHANIC, checks
 from rules.favors.call_in import drop_old_requests
 from rules.favors.complications import Complication
-from rules.favors.downtime import MAX_COINS, Carousal, FavorRules
+from rules.favors.downtime import MAX_COINS, Carousal, Downtime, FavorRules
 from rules.favors.favors import Favor
 from rules.favors.standing import NEUTRAL, helps_as, level_name, lifted, standings
 from rules.table.campaign import Checks
@@ -95,7 +95,10 @@ class Favors(Mechanic):
         lines = [f"{holdings(ctx)}."] if ctx.draft.all(Favor) else []
         if troubled := dict.fromkeys(ctx.name(each.pc) for each in ctx.draft.all(Complication)):
             lines.append(f"Complications hang over {names(troubled)}: `/complication list`")
-        return Prompt(lines, [downtime.next_button(ctx)], [standing.adjust.button("GM: a standing changed")])
+        has_begun = any(each.session == ctx.session.number for each in ctx.draft.all(Downtime))
+        return Prompt(
+            lines, [] if has_begun else [downtime.next_button(ctx)], [standing.adjust.button("GM: a standing changed")]
+        )
 
     def session_ended(self, ctx: Context) -> None:
         drop_old_requests(ctx.draft)

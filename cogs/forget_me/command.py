@@ -102,6 +102,7 @@ async def _forget_in(ctx: Context, campaign: int, user: str) -> None:
         changes = forgetting.changes(held.ledger)
         actions = {action.name: action for cog in loaded_cogs(ctx) for action in cog.actions()}
         await erasing.forget(ctx.database, held, user, now, changes, rewriting.entries, Redacting(forgetting, actions))
+    ctx.origin.interaction.client.dispatch("user_forgotten")
     async with ctx.campaigns.hold(campaign) as held:
         if changes and held.ledger.find(Campaign) and not held.ledger.find(Archived):
             unnamed = [change.after.name for change in changes if isinstance(change.after, Character)]

@@ -23,7 +23,7 @@ def check_is_next(ledger: Ledger, number: int) -> None:
 def begin_downtime(draft: Draft, number: int) -> NewDowntime:
     """Begin the downtime of this number, which must be the next."""
     check_is_next(draft, number)
-    draft.put(Downtime(number))
+    draft.put(Downtime(number, draft.session.number))
     complications = list(draft.all(Complication))
     forgotten = [each for each in complications if is_forgotten(each, number)]
     draft.drop(*forgotten)

@@ -157,7 +157,7 @@ def _read_row(reading: Reading, sheet: str, header: _Line, line: _Line, match: _
     if all(line.at(column) in _NOTHING for column in match.columns):
         return
     found = {each.title: Place(sheet, line.number, column, header.at(column)) for column, each in match.columns.items()}
-    first, problems = found[match.table.columns[0].title], len(reading.problems)
+    first, problems = found.get(match.table.columns[0].title) or next(iter(found.values())), len(reading.problems)
     values = tuple(
         _value(reading, column, line.at(place.column), place) if (place := found.get(column.title)) else None
         for column in match.table.columns

@@ -9,7 +9,7 @@ from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.live import live
 from bot.commands.lookup import Playing
-from bot.commands.options import Number
+from bot.commands.options import GmNumber
 from bot.messages.cards import Button, Card, Colour, Form, RefusalWithButtons
 from bot.messages.text import bold
 from cogs.bonds.bond.group import bond
@@ -24,7 +24,7 @@ from rules.bonds.slots import LATER_VALUE, MAX_VALUE, METERS, Bond, BondRequest,
 from rules.table.cast import Character, Figure
 from rules.table.creation import in_creation
 
-GivenValue = Annotated[int | None, Number("GMs only: its percentage, in place of what the rules give", 0, MAX_VALUE)]
+GivenValue = Annotated[int | None, GmNumber("GMs only: its percentage, in place of what the rules give", 0, MAX_VALUE)]
 
 
 @bond.command(Access.TABLE, form="New bond", reason=True)
