@@ -103,6 +103,7 @@ async def test_a_retired_character_can_be_removed_and_their_name_used_again(tabl
 
 
 async def test_a_removed_characters_buttons_change_nothing(table):
+    await table.hold_back_edits()
     cards = [
         await table.ana.does("chain forge", target="Bo"),
         await table.ana.does("relationship add", npc="Duke", type="positive"),

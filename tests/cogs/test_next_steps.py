@@ -23,6 +23,7 @@ async def test_a_settled_post_reads_the_same_whatever_was_chosen(table, roll, ch
 
 
 async def test_a_press_after_the_deadline_settles_the_post(table, roll):
+    await table.hold_back_edits()
     await table.wait(601)
     late = await table.ana.press(roll, "Withhold")
     assert late.private
