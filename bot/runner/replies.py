@@ -112,7 +112,9 @@ def _annotated(ctx: Context, action: Action, card: Card) -> Card:
         if isinstance(option, KnownOrNew) and all(throw.typed for throw in ctx.draft.throws):
             controls += option.second_thoughts(ctx, name)
     note = _note(ctx)
-    live = card.live and card.live._replace(subject=msgspec.structs.replace(card.live.subject, note=note))
+    live = card.live and card.live._replace(
+        subject=msgspec.structs.replace(card.live.subject, note=joined(card.live.subject.note, note))
+    )
     return replace(card, lines=lines, controls=controls, footer=joined(card.footer, note), live=live)
 
 

@@ -7,9 +7,10 @@ from cogs.relationships import relationship, reserve
 from cogs.relationships.cards import relationship_line
 from cogs.relationships.roll_relationships import roll_relationships
 from rules.relationships import MECHANIC
+from rules.relationships.house_rules import dice_rules
 from rules.relationships.reserve import reserve_of
-from rules.relationships.rolls import Roll
-from rules.relationships.scores import MAX_SCORE, Relationship, Type, relationships_of
+from rules.relationships.rolls import Roll, takes_rolls
+from rules.relationships.scores import Relationship, Type, relationships_of
 from rules.table.cast import Character
 from rules.table.mechanics import is_chosen
 from rules.table.sessions import is_at
@@ -25,7 +26,7 @@ def moves_of(ctx: Context, pc: Character) -> Moves:
 
 def _tie(ctx: Context, held: Relationship) -> TieMoves:
     which = {"character": held.pc, "npc": held.npc}
-    steps = {"Raise": 1, "Lower": -1} if held.score < MAX_SCORE else {"Lower": -1}
+    steps = {"Raise": 1, "Lower": -1} if held.score < dice_rules(ctx.draft).top_score else {"Lower": -1}
     buttons = [
         *(relationship.adjust.button(label, **which, change=change) for label, change in steps.items()),
         *(relationship.edit.button(f"Make it {each}", **which, type=each) for each in Type if each != held.type),
@@ -37,15 +38,20 @@ def _rolls(ctx: Context, pc: Character) -> list[Button]:
     number = ctx.session.number
     if ctx.draft.find(Roll, number, pc.id) or not is_at(ctx.draft, number, pc.player):
         return []
+    if not takes_rolls(ctx.draft, number):
+        return []
     return [roll_relationships.button(f"Roll for session {number}", character=pc.id, session=number)]
 
 
 def _held_dice(ctx: Context, pc: Character) -> list[Button]:
-    """A die is its player's alone to choose and to spend, so a GM's view of the sheet tells nothing of it."""
-    if pc.player != ctx.user.id:
+    """Only for whoever speaks for the player, so that another's view of the sheet tells nothing of a die."""
+    if not ctx.speaks_for(pc.player):
         return []
     ready = [each.die for each in reserve_of(ctx.draft, pc.player) if each.term.awake]
-    buttons = [reserve.spend_button(die, "Spend your die") for die in ready[:1]]
+    if len(ready) > 1:
+        buttons = [reserve.show.button("Spend a die", character=pc.id).primary()]
+    else:
+        buttons = [reserve.spend_button(die, "Spend your die") for die in ready]
     if any(roll.pending and roll.player == pc.player for roll in ctx.draft.of(Roll, pc.id)):
         buttons.insert(0, reserve.withhold.button("Choose a die to withhold", character=pc.id))
     return buttons

@@ -12,8 +12,7 @@ from rules.core.ledger import Ledger
 from rules.core.records import Limit, Record, Tie, Tone
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
-from rules.relationships.house_rules import MAX_POINTS, USUAL_TOP_SCORE, DiceRules, dice_rules
-from rules.relationships.house_rules import MAX_SCORE as MAX_SCORE
+from rules.relationships.house_rules import MAX_POINTS, MAX_SCORE, USUAL_TOP_SCORE, DiceRules, dice_rules
 from rules.table.cast import Character, Npc
 from rules.table.creation import creation_entered, in_creation, last_played
 from rules.table.draft import Draft

@@ -27,6 +27,7 @@ async def test_in_13th_age_style_the_opening_post_calls_a_roll_whose_dice_last_t
     roll = await table.ana.press(await table.gm.does("session start"), "Roll")
     assert "held until session 1 ends" in roll
     assert not any(label.startswith("Withhold") for label in roll.labels)
+    assert "As a session starts" in await table.ana.views("help", topic="Relationship dice")
     spent = await table.ana.press(await table.ana.views("reserve show"), "Spend 5")
     assert "a debt" in await table.gm.submit(await table.gm.press(spent, "GM: record"), complication="a debt")
     assert await held(table) == [6]
@@ -157,6 +158,7 @@ async def test_a_crowds_post_says_who_is_still_to_choose(table):
     post = post_of(table, "everyone rolls")
     assert post.labels == ["See my dice"]
     assert "Extra 7" in post
+    assert "(GM)" in post
 
 
 async def test_a_hidden_rolls_post_is_never_edited(table):
