@@ -92,7 +92,15 @@ def _thread_lines(thread: Thread, ledger: Ledger, secrets: bool) -> Iterator[str
 def _movement(thread: Thread) -> str:
     before, after = thread.before, thread.after
     if before and after:
-        return escape(f"{before.label} → {after.label}." if thread.has_moved else f"{after.label}, as before.")
+        return escape(f"{_change(before.label, after.label)}." if thread.has_moved else f"{after.label}, as before.")
     if after:
         return f"{escape(after.label)} (new){aside(after.note) or '.'}"
     return f"{escape(before.label)} (ended)." if before else "a tie began and ended."
+
+
+def _change(before: str, after: str) -> str:
+    """Two labels, with their noun said once: "taut +2 → slack +2 chain", or "Guru 60% → 65%"."""
+    (old_start, _, old_end), (new_start, _, new_end) = before.rpartition(" "), after.rpartition(" ")
+    if old_start == new_start:
+        return f"{before} → {new_end}"
+    return f"{old_start if old_end == new_end and old_end.isalpha() else before} → {after}"

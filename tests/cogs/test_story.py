@@ -105,7 +105,7 @@ async def test_the_recap_nets_each_tie_over_the_session(table):
     await table.cy.does("note", text="a mistake")
     await table.cy.does("undo")
     assert told(await table.cy("recap", session=2)) == [
-        "Ana and Bo: slack +0 chain → taut +1 chain. “one” “two”",
+        "Ana and Bo: slack +0 → taut +1 chain. “one” “two”",
         "Ana and Mara: neutral contact (ended).",
         "Bo and Margaret: rival contact (new) · a fence",
     ]
