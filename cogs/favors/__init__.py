@@ -7,7 +7,7 @@ from bot.cog import Mechanic, Moves, Prep, Prompt
 from bot.commands.context import Context
 from bot.commands.options import Pick
 from bot.commands.settings import Setting
-from bot.messages.text import chances, counted, names
+from bot.messages.text import counted, names, percent
 from cogs.favors import carouse, complication, controls, debtor, downtime, favor, negotiate, standing
 from cogs.favors.cards import carousing_line, complication_line, holdings
 from cogs.favors.guards import GUARDS
@@ -36,7 +36,7 @@ def _in_play(ctx: Context) -> bool:
 @cache
 def _chances(style: Checks, modifier: int) -> str:
     exact = checks.chances(checks.check_of(style, None, modifier))
-    return chances({outcome.removesuffix(" success"): chance for outcome, chance in exact.items()})
+    return " / ".join(percent(exact[outcome]) for outcome in checks.CheckOutcome)
 
 
 class Favors(Mechanic):
@@ -66,7 +66,7 @@ class Favors(Mechanic):
             *(complication_line(ctx, each) for each in ctx.draft.of(Complication, pc.id)),
         ]
         if known := standings(ctx.draft, secrets=False):
-            lines.append(f"The party has a standing with {counted(len(known), 'name')}: `/standing list`")
+            lines.append(f"{counted(len(known), 'standing')}: `/standing list`")
         return lines
 
     def moves(self, ctx: Context, pc: Character) -> Moves:
@@ -80,6 +80,7 @@ class Favors(Mechanic):
         known = [*(each.npc for each in standings(ctx.draft, secrets=False)), *lifted(ctx.draft)]
         levels = sorted({NEUTRAL, *(helps_as(ctx.draft, npc) for npc in known)})
         return [
+            "Full / partial / failure",
             f"*Carousing, with {skill}. Each further point of skill counts as a coin.*",
             *(f"**{counted(coins, 'coin')}:** {_chances(style, coins)}" for coins in COINS_SHOWN),
             f"*Negotiating, with {skill}.*",

@@ -41,7 +41,7 @@ async def test_players_never_meet_a_hidden_npc(plot):
     for reply in (*seen, plot.posts):
         assert SECRET not in repr(reply)
         assert "Enemy −2" not in reply
-    assert "1 name" in await plot.ana("sheet")
+    assert "1 standing:" in await plot.ana("sheet")
 
 
 async def test_a_gm_sees_a_hidden_standing_and_cannot_share_it(plot):
@@ -107,14 +107,15 @@ async def test_a_sheet_has_the_characters_own_part(table):
 @pytest.mark.parametrize(
     ("checks", "one_coin", "opponent"),
     [
-        ("pool", "full 30.6% · partial 44.4% · failure 25%", "full 2.8% · partial 22.2% · failure 75%"),
-        ("2d6", "full 27.8% · partial 44.4% · failure 27.8%", "full 8.3% · partial 33.3% · failure 58.3%"),
+        ("pool", "30.6% / 44.4% / 25%", "2.8% / 22.2% / 75%"),
+        ("2d6", "27.8% / 44.4% / 27.8%", "8.3% / 33.3% / 58.3%"),
     ],
 )
 async def test_odds_follow_the_campaigns_checks(table, checks, one_coin, opponent):
     await table.gm("campaign settings", checks=checks)
     await table.gm.does("standing set", npc="Duke", level=-1)
     odds = await table.ana("odds")
+    assert "Full / partial / failure" in odds
     assert f"1 coin: {one_coin}" in odds
     assert f"Opponent −1: {opponent}" in odds
 
