@@ -11,13 +11,13 @@ from bot.commands.live import live
 from bot.messages.cards import Button, Card, Reference
 from bot.messages.text import bold, escape, moment, names, shorten
 from cogs.campaign.group import campaign
-from cogs.common.ties import GAP, sections, strongest_first
+from cogs.common.ties import GAP, MARKS, sections, short_label, strongest_first
 from cogs.map.command import map_
 from cogs.session.cards import naming
 from cogs.session.end import end_now
 from cogs.session.start import start
 from rules.core.records import Record, Tie
-from rules.table.cast import figure, is_hidden, party
+from rules.table.cast import Character, figure, is_hidden, party
 from rules.table.mechanics import ties_in_play
 from rules.table.sessions import Session, newest, next_number, running, uses_sign_up
 
@@ -46,7 +46,7 @@ def board_post(ctx: Context) -> Card:
     playing = [session for session in running(ctx.draft) if session.started][-SESSIONS_SHOWN:]
     ties = _ties_by_holder(ctx)
     now = [*_session_lines(ctx, playing), *_waiting_lines(ctx)]
-    standings = [_summary(ctx, ties[None], None, STANDINGS_SHOWN)] if ties[None] else []
+    standings = _tie_lines(ctx, ties[None], None, STANDINGS_SHOWN)
     characters = _character_lines(ctx, ties, ROOM - sum(map(len, [*now, *standings])))
     lines = [*now, GAP, *sections([("👥 **Characters**", characters), ("🤝 **The party's standing**", standings)])]
     buttons = [SHEET.button("My sheet").primary(), map_.button("Map"), *_session_buttons(ctx, playing)]
@@ -93,21 +93,27 @@ def _character_lines(ctx: Context, ties: dict[int | None, list[Tie]], room: int)
     """Everyone, with as many ties each as there is room for. If one each is too many, the last are left out."""
     everyone = party(ctx.draft)
     for most in range(TIES_EACH, 0, -1):
-        lines = (f"{bold(_short(pc.name))}: {_summary(ctx, ties[pc.id], pc.id, most)}" for pc in everyone)
+        lines = (_character(ctx, pc, ties[pc.id], most) for pc in everyone)
         if len(shown := _fitting(lines, room)) == len(everyone):
             return shown or ["Nobody yet. Press **My sheet** to make a character."]
     left_out = names((_short(pc.name) for pc in everyone[len(shown) :]), LEFT_OUT_NAMED)
     return [*shown, f"No room here for {left_out}. `/character list` has everyone."]
 
 
-def _summary(ctx: Context, ties: Sequence[Tie], holder: int | None, most: int) -> str:
+def _character(ctx: Context, pc: Character, ties: Sequence[Tie], most: int) -> str:
+    name = bold(_short(pc.name))
+    return "\n".join([name, *_tie_lines(ctx, ties, pc.id, most)]) if ties else f"{name}: no ties yet"
+
+
+def _tie_lines(ctx: Context, ties: Sequence[Tie], holder: int | None, most: int) -> list[str]:
     def other_end(tie: Tie) -> int:
         return tie.source if tie.source and tie.target == holder else tie.target
 
-    parts = [escape(f"{_short(ctx.name(other_end(tie)))} ({tie.label})") for tie in ties[:most]]
-    if len(ties) > most:
-        parts.append(f"and {len(ties) - most} more")
-    return ", ".join(parts) or "no ties yet"
+    lines = [
+        f"{MARKS[tie.tone]} {escape(_short(ctx.name(other_end(tie))))} · {escape(short_label(ctx, tie))}"
+        for tie in ties[:most]
+    ]
+    return [*lines, f"and {len(ties) - most} more"] if len(ties) > most else lines
 
 
 def _fitting(lines: Iterable[str], room: int) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from bot.cog import mechanics
 from bot.commands.context import Context
 from bot.messages.text import aside, bold, escape
 from rules.core.records import Record, Tie, Tone
@@ -26,6 +27,12 @@ def strongest_first(ties: Iterable[Tie]) -> list[Tie]:
 
 def end_name(ctx: Context, who: int | None) -> str:
     return PARTY if who is None else ctx.name(who)
+
+
+def short_label(ctx: Context, tie: Tie) -> str:
+    """A label without its mechanic's own noun, so "taut +3 chain" is "taut +3"."""
+    nouns = {mechanic.key.removesuffix("s") for mechanic in mechanics(ctx)}
+    return " ".join(word for word in tie.label.removesuffix(" standing").split() if word not in nouns)
 
 
 def tie_line(ctx: Context, tie: Tie, *, about: int | None = None) -> str:

@@ -15,7 +15,7 @@ from bot.commands.options import Option, best_matches
 from bot.messages.cards import Button, Card, Control, File, Later, Menu
 from bot.messages.pages import MENU
 from bot.messages.text import counted, listed, shorten
-from cogs.common.ties import end_name, strongest_first, tie_line
+from cogs.common.ties import end_name, short_label, strongest_first, tie_line
 from cogs.map import drawing
 from cogs.map.graph import Box, graph_of
 from cogs.map.queue import MapQueue
@@ -114,13 +114,9 @@ def _figures(ctx: Context, shown: Selection) -> list[Figure]:
 def _graph(ctx: Context, shown: Selection, focus: Figure | None) -> bytes:
     standings = {tie.target: tie for tie in shown.standings}
     boxes = {who.id: _box(who, standings.get(who.id), focused=who == focus) for who in _figures(ctx, shown)}
-    # A label loses the mechanic's own noun, so "taut +3 chain" is "taut +3". An NPC's tie is in a GM's words.
-    nouns = {mechanic.key.removesuffix("s") for mechanic in mechanics(ctx)}
+    # An NPC's tie is in a GM's words, which are kept whole.
     lines = [
-        tie
-        if ctx.draft.find(Npc, tie.source)
-        else replace(tie, label=" ".join(word for word in tie.label.split() if word not in nouns))
-        for tie in shown.lines
+        tie if ctx.draft.find(Npc, tie.source) else replace(tie, label=short_label(ctx, tie)) for tie in shown.lines
     ]
     return graph_of(boxes, lines)
 

@@ -27,13 +27,13 @@ async def test_the_board_sums_up_every_mechanic(table):
     await table.gm.does("standing set", npc="The Guild", level=2)
     await table.bo.does("carouse", description="Cards", skill="Charm", rolled="4")
     board = await pinned(table)
-    assert "Ana: *Duke* (negative relationship 2), Bo (taut +1 chain)" in board
-    assert "Bo: Ana (taut +1 chain)\nCyrus: no ties yet" in board
-    assert "The party's standing\nThe Guild" in board
+    assert "Ana\n💔 *Duke* · negative 2\n🌀 Bo · taut +1\n" in board
+    assert "Bo\n🌀 Ana · taut +1\nCyrus: no ties yet" in board
+    assert "The party's standing\n💚 The Guild · Friend +2" in board
     assert "The party holds 1 Favor." in board
     assert "Still to roll: Ana." in board
     await table.gm.does("campaign mechanics", turn_off="Chains")
-    assert "chain" not in await pinned(table)
+    assert "taut" not in await pinned(table)
 
 
 async def test_the_board_follows_an_undo_after_months_and_a_restart(table):
@@ -89,7 +89,7 @@ async def test_a_crowd_is_one_message_that_says_whom_it_leaves_out(table):
         await player.does("contact add", npc=f"N{number:02}{'*' * 60}")
     board = await table.gm.does("campaign board")
     assert len(board) == 1
-    shown = board.text.count("contact)")
+    shown = board.text.count("neutral contact")
     assert f"No room here for {shown:02}_" in board
     assert f"and {45 - shown - 10} more" in board
 
