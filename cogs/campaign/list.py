@@ -44,7 +44,7 @@ async def list_(ctx: Context, new_gm: Annotated[Person | None, Member("Someone t
         for number, each in shown
         if manages or user in each.gms
     ]
-    menu = [Menu("Add a GM to one, or delete it", choices)] if choices else []
+    menu = [Menu("Add a GM, or delete…", choices)] if choices else []
     return Card(
         "This server's campaigns" if manages else "Your campaigns in this server",
         [f"`{number}` {bold(each.campaign.name)} · {_summary(each)}" for number, each in shown],

@@ -26,7 +26,7 @@ from rules.table.cast import Character
 
 QUESTION = (
     "Forget you in every campaign, on every server? This cannot be undone.\n\n"
-    "What goes: your Discord id and name, your place as a player or GM, the `/note`s and reasons that you wrote, "
+    "What goes: your Discord id and name, your place as a player or GM, the notes and reasons that you wrote, "
     "and your own characters' names and the words written for them. "
     "Those characters keep their ties and scores, unnamed.\n\n"
     "What stays: each campaign and its name, NPCs and their notes (even those that you wrote), and other people's "

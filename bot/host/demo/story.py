@@ -60,6 +60,7 @@ async def _last_week(stage: Stage) -> None:
     await cy.does("note", text="The drowned bell rang, and Isaude's brother walked into the sea.")
     await cy.does("carouse", 3, 6, description="Loses at darts, generously", skill="Sway", coins=1)
     await cy.does("favor know-a-guy", npc=FERRYMAN, service="A boat, and no questions")
+    await cy.does("contact add", npc=FERRYMAN, role="friend")
     await gm.does("npc edit", npc=FERRYMAN, description="Rows anyone anywhere, and never looks down")
     await stage.wait(timedelta(hours=2))
     await ana.does("roll-relationships", 6, 2, 3)
