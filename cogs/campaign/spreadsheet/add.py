@@ -75,7 +75,7 @@ async def _add(sheets: Sequence[Sheet], shown: bytes, ctx: Context) -> None:
     if _digest(added) != shown:
         raise _Moved
     if counts := tallies([each for each in added.differences if not each.secret]):
-        lines = [f"{bold(ctx.user.name)} added a spreadsheet to the campaign.", *(f"- {each}" for each in counts)]
+        lines = [f"{bold(ctx.user.name)} added a spreadsheet to the campaign.", *(f"• {each}" for each in counts)]
         ctx.post(Card(lines=lines, colour=Colour.GOOD))
 
 

@@ -63,8 +63,8 @@ def _card(title: str, opening: str, sections: Sequence[Section]) -> Card:
     for most in range(_LINES, -1, -1):
         lines = [opening]
         for heading, rows in sections:
-            lines += [bold(heading), *(f"- {escape_around_commands(shorten(row, _LINE))}" for row in rows[:most])]
-            lines += [f"- …and {len(rows) - most:,} more, in the file."] if len(rows) > most > 0 else []
+            lines += [bold(heading), *(f"• {escape_around_commands(shorten(row, _LINE))}" for row in rows[:most])]
+            lines += [f"• …and {len(rows) - most:,} more, in the file."] if len(rows) > most > 0 else []
         if len(lines) <= _LINES and sum(map(len, lines)) <= _CHARACTERS:
             break
     if all(len(rows) <= most and max(map(len, rows)) <= _LINE for _, rows in sections):
