@@ -80,8 +80,8 @@ def meter_line(before: Notches, after: Notches) -> str:
         return f"{new}{unit}" if old == new else f"{old}{unit} → **{new}{unit}**"
 
     abilities = (f"{name} {value(before.abilities[name], now, '%')}" for name, now in after.abilities.items())
-    gap = " · " if before == after else "\n"  # With arrows, one line is too wide for a phone.
-    return f"**{after.meter}** {value(before.hardened, after.hardened)}{gap}{' · '.join(abilities)}"
+    # One line is too wide for a phone.
+    return f"**{after.meter}** {value(before.hardened, after.hardened)}\n{' · '.join(abilities)}"
 
 
 def started_card(ctx: Context, started: StartedBond) -> Card:

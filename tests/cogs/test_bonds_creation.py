@@ -70,7 +70,7 @@ async def test_one_form_sets_all_five_meters(table):
     assert "Isolation 1 → 3" in reply
     assert "Guru: 60% → 55%" in reply
     assert "Violence" not in reply
-    assert "Self 9 · Knowledge 20% · Lie 60%" in await table.bo("meter show", character="Ana")
+    assert "Self 9\nKnowledge 20% · Lie 60%" in await table.bo("meter show", character="Ana")
 
 
 async def test_a_meter_that_would_not_move_or_is_not_yours_is_refused(table):
