@@ -80,7 +80,7 @@ class Favors(Mechanic):
         known = [*(each.npc for each in standings(ctx.draft, secrets=False)), *lifted(ctx.draft)]
         levels = sorted({NEUTRAL, *(helps_as(ctx.draft, npc) for npc in known)})
         return [
-            "Full / partial / failure",
+            "Each row is full / partial / failure.",
             f"*Carousing, with {skill}. Each further point of skill counts as a coin.*",
             *(f"**{counted(coins, 'coin')}:** {_chances(style, coins)}" for coins in COINS_SHOWN),
             f"*Negotiating, with {skill}.*",

@@ -115,7 +115,7 @@ async def test_odds_follow_the_campaigns_checks(table, checks, one_coin, opponen
     await table.gm("campaign settings", checks=checks)
     await table.gm.does("standing set", npc="Duke", level=-1)
     odds = await table.ana("odds")
-    assert "Full / partial / failure" in odds
+    assert "full / partial / failure" in odds
     assert f"1 coin: {one_coin}" in odds
     assert f"Opponent −1: {opponent}" in odds
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.host.demo import story
 from bot.host.demo.stage import Seat, Stage
 
-WITHHOLD = "Withhold 6"
+WITHHOLD = "Withhold "
 
 
 class Stop(NamedTuple):
@@ -68,7 +68,7 @@ async def _sheet(_: Stage, visitor: Seat) -> None:
 
 STOPS = [
     Stop(
-        "**Welcome!** That is your table's board. You play Wren, and it is time to roll.",
+        "**Welcome!** Above is your table's board. You play Wren, and it is time to roll.",
         "Take the tour",
         _roll,
     ),
