@@ -44,9 +44,7 @@ def opening_prompt(ctx: Context) -> Prompt:
     if roll_at is RollAt.CALL:
         return Prompt(controls=[call_button(number)] if awaits_call(ctx.draft, number) else [])
     waiting = rolls.still_to_roll(ctx.draft, number)
-    has_begun = any(roll.session == number for roll in ctx.draft.all(rolls.Roll))
-    state = f" {waiting_line(waiting)}" if waiting or has_begun else ""  # A sign-up session opens with nobody at it.
-    lines = [f"Roll your relationships for this session.{state}"]
+    lines = [" ".join(["Roll your relationships for this session.", *_progress(ctx, number, waiting)])]
     return Prompt(lines, _roll_button(number) if waiting or ctx.session.sign_up else [], waits_for=_players(waiting))
 
 
@@ -61,13 +59,19 @@ def closing_prompt(ctx: Context) -> Prompt:
         relationship.adjust.button("A relationship faded", change=-1),
         relationship.add.button("A new relationship"),
     ]
-    lines = [*([waiting_line(waiting)] if asks else []), *_holders(ctx, number)]
+    lines = [*(_progress(ctx, number, waiting) if asks else []), *_holders(ctx, number)]
     may_roll = asks and bool(waiting or ctx.session.sign_up)  # With sign-up, a roll is also a way to join.
     return Prompt(lines, _roll_button(number) if may_roll else [], changes, _players(waiting) if asks else [])
 
 
 def _players(characters: Sequence[Character]) -> list[str]:
     return [pc.player for pc in characters if pc.player]
+
+
+def _progress(ctx: Context, session: int, waiting: Sequence[Character]) -> list[str]:
+    """Who is still to roll. A sign-up session opens with nobody at it, and then there is nothing to say."""
+    has_begun = any(roll.session == session for roll in ctx.draft.all(rolls.Roll))
+    return [waiting_line(waiting)] if waiting or has_begun else []
 
 
 def _roll_button(session: int) -> list[Control]:

@@ -127,3 +127,13 @@ async def test_a_campaign_can_begin_at_a_later_session(server):
     for view in ("session prep", "session report", "recap", "history"):
         await server.gm.views(view)
     await server.check_health()
+
+
+async def test_the_board_does_not_say_that_an_empty_roster_has_rolled(table):
+    await table.ana.does("relationship add", npc="Duke", type="positive")
+    await table.gm.does("campaign settings", attendance="sign-up")
+    opening = await table.gm.does("session start")
+    await table.gm.does("campaign board")
+    assert "Everyone has rolled" not in await pinned(table)
+    await table.ana.press(opening, "Join")
+    assert "Still to roll: Ana." in await pinned(table)
