@@ -52,7 +52,9 @@ class Relationships(Mechanic):
         count = sum(each.score for each in ctx.draft.of(Relationship, pc.id))
         either, six = rolls.chance_of_any(count, set(MEANINGS)), rolls.chance_of_any(count, {6})
         return (
-            [f"**{counted(count, 'die', 'dice')}:** a 5 or 6 {percent(either)} · a 6 {percent(six)}"] if count else []
+            [f"**{counted(count, 'die', 'dice')}:** {percent(either)} for a 5 or 6, {percent(six)} for a 6"]
+            if count
+            else []
         )
 
     def prep(self, ctx: Context, *, private: bool) -> Prep:

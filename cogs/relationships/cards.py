@@ -32,7 +32,7 @@ def unplaced_lines(ctx: Context, pc: int) -> list[str]:
 
 
 def last_session_words(term: Term) -> str:
-    return f"session {term.last_session}" if term.last_session else "the next session joined"
+    return f"session {term.last_session}" if term.last_session else "its player's next session"
 
 
 def until_words(term: Term) -> str:

@@ -55,7 +55,7 @@ def _in_full(ctx: Context, npc: int, dice: Sequence[Die], *, secrets: bool) -> I
     roles = {"served by": circle.servants, "members:": circle.members, "opposed by": circle.opponents}
     known = [f"{role} {names(each.label for each in who)}" for role, who in roles.items() if who]
     yield " · ".join([bold(_npc_name(ctx, npc, dice)), *known])
-    yield from (f"- {_rolled(ctx, alike)}{aside(alike[0].result.note)}" for alike in _by_roll(dice))
+    yield from (f"• {_rolled(ctx, alike)}{aside(alike[0].result.note)}" for alike in _by_roll(dice))
 
 
 def _npc_name(ctx: Context, npc: int, dice: Sequence[Die]) -> str:

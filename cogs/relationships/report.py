@@ -178,7 +178,7 @@ def checklist(ctx: Context, session: int, page: int) -> Card:
     pager = ctx.pager(page, more=page + 1 < len(parts), of=REPORT.call(session=session))
     is_done = all(is_woven(ctx.draft, die) for part in parts for die in _given(part))
     several = [] if is_done else [TICK_OFF.button("Tick several, or say how", session=session)]
-    return _card(ctx, session, parts, page, Menu("Tick off what you have woven in", ticks), *several, *pager)
+    return _card(ctx, session, parts, page, Menu("Tick off what you used", ticks), *several, *pager)
 
 
 @control("relationships.weave", Access.GM)

@@ -3,7 +3,7 @@ async def test_odds_are_exact_for_what_the_character_holds(table):
     await table.ana.does("chain forge", target="Bo", heat=1)
     reply = await table.ana("odds")
     assert reply.private
-    assert "3 dice: a 5 or 6 70.4% · a 6 42.1%" in reply
+    assert "3 dice: 70.4% for a 5 or 6, 42.1% for a 6" in reply
     assert "Heat +1: strong hit 27.8% · weak hit 44.4% · miss 27.8%" in reply
 
 

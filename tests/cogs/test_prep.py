@@ -151,7 +151,7 @@ async def test_dice_are_grouped_by_npc_with_the_newest_first(rolled):
     assert (
         "session 2 unless marked\nQueen: Cyrus 6 · Bo 5 (negative, session 1)\nDuke: Ana 6, 6, 5 (session 1)" in reply
     )
-    assert "Duke\n- Ana 6, 6, 5 (session 1) · my uncle" in await in_full(rolled)
+    assert "Duke\n• Ana 6, 6, 5 (session 1) · my uncle" in await in_full(rolled)
 
 
 async def test_merged_npcs_share_a_line(rolled):
