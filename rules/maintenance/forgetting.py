@@ -101,7 +101,8 @@ class Forgetting:
         """Two characters share a chain, so its note belongs to the one who acted when it was written."""
         record = change.after
         if record and entry.action != UNDO and len(owners(record)) > 1:
-            acting = next((event.cast["pc"].id for event in entry.events if "pc" in event.cast), None)
+            named = (event.cast["pc"].id for event in entry.events if "pc" in event.cast)
+            acting = next((pc for pc in named if pc in owners(record)), None)  # A spreadsheet names many.
             for text in set(texts(record)).difference(texts(change.before)):
                 self._written_for[type(record), record.key, text] = acting
 

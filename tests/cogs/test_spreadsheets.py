@@ -1,5 +1,6 @@
 from cogs.campaign.spreadsheet import add
 from data import exports, workbooks
+from rules.chains.chain import Chain
 from rules.relationships.scores import Relationship
 from rules.table.cast import Npc
 from tests.support.keeping import download, elsewhere, exported, imported
@@ -155,3 +156,9 @@ async def test_a_hidden_die_is_neither_written_nor_given_away_by_a_preview(table
     sheets = dict(sheet[:2] for sheet in workbooks.read("ours.xlsx", await exported(table, format="spreadsheet")))
     assert sheets["Held dice"] == [["Character", "NPC", "Face", "Count"]]
     assert "Held dice: 1 new" in await table.gm.views("campaign import", file=csv("PC,NPC,Face", "Ana,Osk,6"))
+
+
+async def test_forgetting_one_player_keeps_the_notes_on_other_peoples_chains(table):
+    await added(table.gm, csv("Character,Crewmate,Note", "Ana,Bo,old friends", "Bo,Cyrus,shared a cell"))
+    await table.ana.press(await table.ana("forget-me"), "Forget me")
+    assert [chain.note for chain in (await table.ledger()).all(Chain)] == ["", "shared a cell"]
