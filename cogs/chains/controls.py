@@ -5,7 +5,7 @@ from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.lookup import Crewmate, Playing
-from bot.messages.cards import Form
+from bot.messages.cards import Button, Form
 from cogs.chains import chain, contact
 from cogs.chains.cards import chain_line, contact_line
 from cogs.common.move_forms import modifier_field, roll_form
@@ -44,9 +44,12 @@ def _chain(ctx: Context, pc: Character, held: Chain) -> TieMoves:
 
 
 def _contact(ctx: Context, held: Contact) -> TieMoves:
+    return TieMoves(held.npc, ctx.name(held.npc), "contact", contact_line(ctx, held), role_buttons(held))
+
+
+def role_buttons(held: Contact) -> list[Button]:
     roles = [role for role in Role if role != held.role]
-    buttons = [contact.edit.button(f"Change to {role}", character=held.pc, npc=held.npc, role=role) for role in roles]
-    return TieMoves(held.npc, ctx.name(held.npc), "contact", contact_line(ctx, held), buttons)
+    return [contact.edit.button(f"Change to {role}", character=held.pc, npc=held.npc, role=role) for role in roles]
 
 
 @control("chain.ask-roll", Access.TABLE)

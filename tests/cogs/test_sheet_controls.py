@@ -199,3 +199,14 @@ async def test_the_member_command_goes_with_its_cog(server):
     assert "Sheet" in [command.name for command in bot.tree.get_commands()]
     await bot.remove_cog("Sheet")
     assert "Sheet" not in [command.name for command in bot.tree.get_commands()]
+
+
+async def test_a_contacts_button_does_nothing_once_the_role_has_moved(table):
+    await table.ana.does("contact add", npc="Osk")
+    moves = await table.ana.press(await table.ana.views("sheet"), "Act")
+    await table.gm.does("contact edit", character="Ana", npc="Osk", role="rival")
+    before = await table.records()
+    stale = await table.ana.press(moves, "Change to friend")
+    assert "Osk · rival" in stale
+    assert await table.records() == before
+    assert "rival → friend" in await table.ana.press(stale, "Change to friend")
