@@ -20,6 +20,7 @@ from rules.relationships.rolls import Roll
 from rules.story import Story, Thread, Topic
 
 MOST_ENTRIES = 5000  # In one story. An evening's play makes about a hundred.
+SPREADSHEET = "campaign.spreadsheet"  # Not the command's name, since what founds a campaign cannot be undone.
 
 MARKS = {
     Reference("reserve spend"): Topic.AID,
@@ -51,7 +52,7 @@ def is_routine(entry: Entry[Record]) -> bool:
 
 def add_to_story(story: Story, ledger: Ledger, entry: Entry[Record], *, secrets: bool) -> None:
     """Add an entry that has not been undone. No story holds a player's secret dice, even for that player."""
-    if entry.action == UNDO or is_routine(entry):
+    if entry.action in (UNDO, SPREADSHEET) or is_routine(entry):
         return
     if events := tuple(event for event in entry.events if may_read(ledger, event, None, secrets=secrets)):
         visible = replace(entry, events=events)

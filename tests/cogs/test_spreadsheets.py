@@ -162,3 +162,9 @@ async def test_forgetting_one_player_keeps_the_notes_on_other_peoples_chains(tab
     await added(table.gm, csv("Character,Crewmate,Note", "Ana,Bo,old friends", "Bo,Cyrus,shared a cell"))
     await table.ana.press(await table.ana("forget-me"), "Forget me")
     assert [chain.note for chain in (await table.ledger()).all(Chain)] == ["", "shared a cell"]
+
+
+async def test_ties_that_moved_in_did_not_begin_in_the_recap(table):
+    standing, chains = [["NPC", "Standing"], ["Osk", "Friend"]], [["Character", "Crewmate"], ["Ana", "Bo"]]
+    await added(table.gm, xlsx(Standing=standing, Chains=chains))
+    assert "no tie changed" in await table.ana.views("recap")

@@ -17,6 +17,7 @@ from cogs.campaign.spreadsheet import previews
 from cogs.campaign.spreadsheet.cards import preview_card, problems_card, tallies
 from cogs.campaign.spreadsheet.previews import Preview
 from cogs.campaign.spreadsheet.tables import TABLES
+from cogs.common.story import SPREADSHEET
 from data import exports, quota, workbooks
 from data.quota import MB
 from rules.core.refusal import Refusal
@@ -27,7 +28,6 @@ from rules.spreadsheet.headers import Sheet
 from rules.table.cast import Character, Npc
 
 ADD = Reference("campaign.add", "preview")
-IN_HISTORY = "campaign.spreadsheet"  # Not the command's name, since what founds a campaign cannot be undone.
 MAX_ENTRY_BYTES = exports.MAX_ITEM_BYTES * 19 // 20  # The rest is for the entry's own fields, and its undoing's.
 _NEWCOMERS = ("$a", "$a and $b", "$a, $b and $c")
 
@@ -46,7 +46,7 @@ async def add_previewed(ctx: Context, preview: Preview) -> Card:
         sheets = await _sheets(ctx, preview.file)
         try:
             async with ctx.campaigns.hold(preview.campaign) as held:
-                await ctx.carry_on(held, partial(_add, sheets, preview.shown), Call(IN_HISTORY))
+                await ctx.carry_on(held, partial(_add, sheets, preview.shown), Call(SPREADSHEET))
         except (_Moved, BadCells):
             title = "The campaign has changed since that preview. Add this instead?"
             return await _preview(ctx, preview.campaign, preview.file, sheets, title)
