@@ -9,6 +9,7 @@ from rules.maintenance.undo import REACH, JournalEntry, handed_on
 from rules.table.campaign import Gm
 from rules.table.sessions import has_moved_on
 
+BOARD = "campaign board"
 EXPORT = "campaign export"
 ROLL = "roll"
 
@@ -31,7 +32,7 @@ def is_own(undoer: Undoer, entry: JournalEntry) -> bool:
 
 def may_pick(undoer: Undoer, entry: JournalEntry) -> bool:
     """Whether an entry is one of those that this user chooses among. A timer's goes only with what set it."""
-    if entry.action == EXPORT:  # It changed nothing, and the table's notice of it must stand.
+    if entry.action in (BOARD, EXPORT):  # It changed nothing, and its post stands.
         return False
     return is_own(undoer, entry) or bool(entry.actor and undoer.is_gm and not entry.personal)
 

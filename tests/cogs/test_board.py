@@ -137,3 +137,9 @@ async def test_the_board_does_not_say_that_an_empty_roster_has_rolled(table):
     assert "Everyone has rolled" not in await pinned(table)
     await table.ana.press(opening, "Join")
     assert "Still to roll: Ana." in await pinned(table)
+
+
+async def test_undo_passes_over_the_posting_of_the_board(table):
+    await table.gm.does("npc add", name="Osk")
+    await table.gm.does("campaign board")
+    assert "Osk joined the cast" in await table.gm.does("undo")
