@@ -16,7 +16,7 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.story import Story
 from rules.table.campaign import Campaign, Gm, Player
-from rules.table.cast import Character, Npc
+from rules.table.cast import Character, Npc, Status
 
 MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can tell fifty times its own size.
 
@@ -118,7 +118,9 @@ def _cast(ledger: Ledger) -> Iterator[str]:
         played = f", played by {escape(player.name)}" if player else ""
         yield f"- {bold(pc.name)}{played}{' (retired)' if pc.retired else ''}"
     for npc in ledger.all(Npc):
-        yield f"- {bold(npc.label)}, {npc.kind}{aside(npc.note)}"
+        status = "" if npc.status is Status.PRESENT else f" ({npc.status})"
+        description = f": {escape(npc.description)}" if npc.description else ""
+        yield f"- {bold(npc.label)}, {npc.kind}{status}{description}{aside(npc.note)}"
 
 
 def _encoded(lines: Iterable[str]) -> bytes:

@@ -125,3 +125,9 @@ async def test_a_paste_keeps_hidden_names_secret(table):
     assert question.private
     assert (await table.gm.press(question, "Add the rest")).text == "Hob joined the cast."
     assert (await paste(table.ana, "Moth")).text == "Moth joined the cast."
+
+
+async def test_the_chronicles_cast_has_descriptions_and_the_dead(table):
+    await table.ana.does("npc add", name="Osk", description="a boatman")
+    await table.gm.does("npc edit", npc="Osk", status="dead")
+    assert "- **Osk**, person (dead): a boatman" in (await exported(table, format="chronicle")).decode()
