@@ -8,18 +8,10 @@ from rules.core.ledger import Ledger
 from rules.core.records import Record
 
 
-def entry_lines(
-    ledger: Ledger, entry: Entry[Record], reader: str | None, *, secrets: bool, undone_by: Entry[Record] | None = None
-) -> list[str]:
-    """The events that `reader` may see, in markdown, with every face rolled. With no reader, the view is public."""
-    lines = (event_line(ledger, event, reader, secrets=secrets, undone_by=undone_by) for event in entry.events)
-    return list(filter(None, lines))
-
-
 def event_line(
     ledger: Ledger, event: Event, reader: str | None, *, secrets: bool, undone_by: Entry[Record] | None = None
 ) -> str:
-    """Nothing, if `reader` may not see it."""
+    """An event in markdown, with every face rolled, or nothing if `reader` may not see it."""
     if not may_read(ledger, event, reader, secrets=secrets):
         return ""
     throws = [_faces(throw) for throw in event.throws if throw.faces]
