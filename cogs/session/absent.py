@@ -6,11 +6,15 @@ from bot.cog import mechanics
 from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
+from bot.commands.lookup import NO_SUCH_PC, Among, crew
 from bot.commands.options import Member, Number
 from bot.messages.cards import Button, Card, RefusalWithButtons
 from cogs.session.group import session as session_group
 from rules.core.fields import Person
+from rules.core.refusal import Refusal
 from rules.table import roster
+from rules.table.campaign import Player
+from rules.table.cast import Character
 from rules.table.roster import NotOnRoster, WhichSession
 from rules.table.sessions import is_at
 
@@ -18,10 +22,14 @@ from rules.table.sessions import is_at
 @session_group.command(Access.GM)
 def absent(
     ctx: Context,
-    player: Annotated[Person, Member("Who misses the session")],
+    player: Annotated[Person | None, Member("Who misses the session")] = None,
     session: Annotated[int | None, Number("Which session (the running one if left out)", 1, 10**6)] = None,
+    character: Annotated[
+        Character | None, Among("Or their character, as for someone not on Discord", crew, NO_SUCH_PC)
+    ] = None,
 ) -> Card:
     """Mark a player absent from a session, or present again. A withheld die waits for them."""
+    player = _meant(ctx, player, character)
     try:
         number = roster.toggle_absence(ctx.draft, player, session)
     except WhichSession as question:
@@ -35,6 +43,18 @@ def absent(
 def absent_from(ctx: Context, player: Person, number: int, away: bool) -> Card:
     roster.set_absence(ctx.draft, player, number, away=away)
     return _announce(ctx, player, number)
+
+
+def _meant(ctx: Context, player: Person | None, character: Character | None) -> Person:
+    if not character:
+        if not player:
+            raise Refusal("Who misses the session? Give `player`, or `character` for someone not on Discord.")
+        return player
+    if not (seat := ctx.draft.find(Player, character.player)):
+        raise Refusal(f"{character.name} has no player to mark absent.")
+    if player and player.id != seat.user:
+        raise Refusal(f"{player.name} does not play {character.name}. Give the character or the player, not both.")
+    return Person(seat.user, seat.name)
 
 
 def _button(ctx: Context, player: Person, number: int) -> Button:

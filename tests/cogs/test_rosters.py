@@ -293,3 +293,13 @@ async def test_twenty_players_in_parties_lose_dice_only_where_they_play(table):
     await table.gm.does("session start")
     for player in players[1:]:
         await player.does("reserve spend")
+
+
+async def test_someone_with_no_account_is_marked_absent_by_their_character(table):
+    await table.gm.does("character create", name="Wren", played_by="Dee")
+    await table.gm.does("reserve grant", npc="Duke", face=6, character="Wren")
+    assert "Who misses" in await table.gm.refused("session absent")
+    assert "does not play Wren" in await table.gm.refused("session absent", player=table.ana, character="Wren")
+    assert "Dee was marked absent from session 1" in await table.gm.does("session absent", character="Wren")
+    await table.next_session()
+    await table.gm.does("reserve spend", character="Wren")
