@@ -168,11 +168,21 @@ def cancel(draft: Draft, session: Session) -> Cancelled:
     waiting = waiting_start(draft, session, draft.now)
     is_highest = session == newest(draft)
     _erase(draft, {session.number})
+    if is_highest and session.scheduled:
+        _renumber_absences(draft, after=session.number)
     if not is_highest:  # A die withheld in it lasts from now.
         draft.put(Session(session.number, draft.now, running=False, sign_up=True, ended_in=draft.number, dropped=True))
     elif not draft.count(Session):
         draft.put(first_session(draft.now, session.number))
     return Cancelled(session.number, waiting)
+
+
+def _renumber_absences(draft: Draft, after: int) -> None:
+    """Keep absences with their nights. A dropped session used up its night, so each later one has a lower number."""
+    later = [each for each in draft.all(Absence) if each.session > after]
+    draft.drop(*later)
+    for each in later:
+        draft.put(replace(each, session=each.session - 1))
 
 
 def _erase(draft: Draft, numbers: set[int]) -> None:

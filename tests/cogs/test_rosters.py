@@ -303,3 +303,17 @@ async def test_someone_with_no_account_is_marked_absent_by_their_character(table
     assert "Dee was marked absent from session 1" in await table.gm.does("session absent", character="Wren")
     await table.next_session()
     await table.gm.does("reserve spend", character="Wren")
+
+
+async def test_an_absence_for_next_week_follows_its_night_when_this_week_is_dropped(table):
+    await withhold(table.ana)
+    await table.gm.does("session end")
+    await table.wait(await schedule(table))
+    await table.wait(4 * HOUR)
+    await table.gm.does("session absent", player=table.bo, session=2)
+    await table.gm.does("session absent", player=table.ana, session=3)
+    await table.wait(await until_game_time(table))
+    assert "Session 2 begins" in table.posts[-1]
+    assert "Absent: ana." in table.posts[-1]
+    await table.gm.does("session end")
+    assert "until session 3 ends" in await table.ana("reserve show")
