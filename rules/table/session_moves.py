@@ -158,6 +158,12 @@ def drop_old_sessions(draft: Draft) -> None:
         for player in draft.all(Player):
             past = [session.number for session in attended(draft, player.user) if not session.running]
             old.difference_update(past[-KEPT_EACH:])
+        highest_kept = 0
+        for session in ended(draft):
+            if session.number < highest_kept:  # With no record, it would count as having ended before that one.
+                old.discard(session.number)
+            elif session.number not in old:
+                highest_kept = session.number
         _erase(draft, old - {newest(draft).number})
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from rules.favors.standing import lifted
 from rules.table.schedule import Schedule
+from rules.table.sessions import ENDED_KEPT
 from tests.support.keeping import exported, posts_in
 from tests.support.table import DAY, HOUR
 
@@ -317,3 +318,14 @@ async def test_an_absence_for_next_week_follows_its_night_when_this_week_is_drop
     assert "Absent: ana." in table.posts[-1]
     await table.gm.does("session end")
     assert "until session 3 ends" in await table.ana("reserve show")
+
+
+async def test_a_granted_die_waits_however_many_sessions_another_party_plays(parties):
+    await parties.cy.does("session end")
+    parties.channel = parties.north
+    await parties.gm.does("session end")
+    await parties.gm.does("reserve grant", npc="Duke", face=6, character="Bo")
+    for _ in range(ENDED_KEPT + 1):
+        await parties.ana.press(await parties.gm.does("session start"), "Join")
+        await parties.gm.does("session end")
+    await parties.bo.does("reserve spend")
