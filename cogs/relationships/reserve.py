@@ -209,6 +209,12 @@ def _maybe_held(ctx: Context) -> list[Roll]:
     return [roll for roll in rolls if roll.hidden or _unspent_dice(roll)]
 
 
+def spendable(ctx: Context, player: str | None) -> set[tuple[int, int]]:
+    """The keys of a player's rolls from which, for all that the table knows, a die can still be spent."""
+    theirs = (roll for roll in _maybe_held(ctx) if roll.player == player)
+    return {(roll.session, roll.pc) for roll in theirs if not rules.term_of(ctx.draft, roll).expired}
+
+
 def dice_at_stake(ctx: Context, session: int) -> list[str]:
     timed = (roll for roll in _maybe_held(ctx) if roll.roll_at is not RollAt.CALL)
     ending = [roll for roll in timed if rules.term_of(ctx.draft, roll).last_session == session]

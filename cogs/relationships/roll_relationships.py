@@ -17,7 +17,7 @@ from bot.messages.live_pages import joined
 from bot.messages.text import escape, names
 from bot.runner.replies import by_gm
 from cogs.relationships import relationship
-from cogs.relationships.reserve import dice_lost_at_call
+from cogs.relationships.reserve import dice_lost_at_call, spendable
 from cogs.relationships.withhold import choosers, crowd_card, dice_card, public_card, readers, sealed_card
 from cogs.session.catch_up import stale_session_offer
 from rules.core.refusal import Refusal
@@ -26,7 +26,7 @@ from rules.relationships.house_rules import DiceRules
 from rules.relationships.rolls import Roll
 from rules.relationships.scores import Relationship
 from rules.table.cast import Character, Npc, characters_of
-from rules.table.sessions import Absence, Joined, Session, is_open
+from rules.table.sessions import Absence, Joined, Session, has_ended, is_open
 
 MOST_POSTS = 8  # More would flood the channel, and trickle in while their players' time to choose ran.
 
@@ -146,11 +146,18 @@ def _roll_for(ctx: Context, pc: Character, session: int, rolled: str | None) -> 
         card.lines = [stands, *card.lines, *map(escape, offer.warnings)]
         card.controls = [*card.controls, *offer.buttons]
         return card
+    held = spendable(ctx, pc.player)
     try:
         with _offering_next_step(ctx):
             roll = _record(ctx, session_roll.roll_for(ctx.draft, pc, session, rolled, by_gm=ctx.is_gm))
     except session_roll.NoRelationships as refusal:
         raise RefusalWithButtons(str(refusal), relationship.add.button("Add a relationship", character=pc.id)) from None
+    if has_ended(ctx.draft, session) and held - spendable(ctx, pc.player):
+        ctx.confirm(
+            f"{pc.name} is not on the roster of session {session}, which has ended. "
+            "Rolling for it adds them, and so expires any die that they hold from before.",
+            "Roll anyway",
+        )
     if roll.hidden and ctx.speaks_for(roll.player):
         sealed = sealed_card(ctx, roll)
         sealed.footer = joined("Dice typed in" if rolled else "", by_gm(ctx, pc.name) if ctx.acting_for else "")

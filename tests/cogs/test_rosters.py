@@ -329,3 +329,15 @@ async def test_a_granted_die_waits_however_many_sessions_another_party_plays(par
         await parties.ana.press(await parties.gm.does("session start"), "Join")
         await parties.gm.does("session end")
     await parties.bo.does("reserve spend")
+
+
+async def test_a_roll_that_would_join_an_ended_session_and_cost_a_die_asks_first(parties):
+    parties.channel = parties.north
+    await withhold(parties.ana)
+    await parties.gm.does("session end")
+    parties.channel = parties.south
+    await parties.cy.does("session end")
+    asked = await parties.ana.refused("roll-relationships")
+    assert "expires any die" in asked
+    assert "Ana's relationships · session 2" in await parties.ana.press(asked, "Roll anyway")
+    assert "expired when session 2 ended" in await parties.ana.refused("reserve spend")
