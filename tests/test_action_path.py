@@ -73,7 +73,7 @@ async def test_unchanged_commands_are_not_synced_again(table):
 
 
 async def test_a_command_in_a_dm_says_where_to_use_it(table):
-    result = await table.ana.actor.user.slash("chain list")
+    result = await table.ana.actor.user.slash("session start")
     assert "campaign's channel" in Seen([result.response.message])
 
 
@@ -108,7 +108,7 @@ async def test_every_command_that_a_message_names_exists(server, package):
     known = {command.qualified_name for command in commands if isinstance(command, app_commands.Command)}
     sources = (Path(__file__).parent.parent / package).rglob("*.py")
     named = {name for source in sources for name in COMMAND.findall(source.read_text(encoding="utf-8"))}
-    assert named - known <= {"command"}
+    assert named - known <= {"command", "skip-ahead"}  # The demo adds the second.
 
 
 async def test_more_commits_at_once_than_one_statement_takes_are_all_written_but_a_bad_one(server):

@@ -64,7 +64,7 @@ async def test_the_three_hundredth_name_can_be_picked(table):
 async def test_long_names_stay_distinct_on_buttons(table):
     for end, kind in (("one", "positive"), ("two", "negative")):
         await table.ana.does("relationship add", npc=end.rjust(80, "x"), type=kind)
-    first, second, _ = (await table.ana.does("roll-relationships", rolled="6 6")).labels
+    first, second, *_ = (await table.ana.does("roll-relationships", rolled="6 6")).labels
     assert (first[-3:], second[-3:]) == ("one", "two")
 
 

@@ -170,7 +170,7 @@ async def test_every_die_lasts_as_it_would_have(seeds):
         assert (newest(ledger).number, newest(ledger).running) == (old.number, old.running)
         for (_, *key), roll in old.all("Roll").items():
             last = old.last_session(roll)
-            expected = (roll["session"] <= old.last_ended, last, last <= old.last_ended)
+            expected = (roll["session"] <= old.last_ended, last, last <= old.last_ended, False)
             assert term_of(ledger, ledger.get(Roll, *key)) == expected
 
 

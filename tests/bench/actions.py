@@ -170,11 +170,11 @@ async def _time_job(campaign, timings, row):
 
 async def measure(size, seed, samples, jobs):
     timings, yardstick = Timings(size), SCENES.index(YARDSTICK)
-    # To wait moves the clock of every copy, so the rows that do it come last.
-    rows = sorted(range(len(SCENES)), key=lambda row: any(isinstance(step, Wait) for step in SCENES[row].before))
-    rows.remove(yardstick)
+    # To wait moves the clock of every copy, so the rows that do it are kept apart, and come last.
+    waiting = [row for row, scene in enumerate(SCENES) if any(isinstance(step, Wait) for step in scene.before)]
+    rows = [row for row in range(len(SCENES)) if row not in (yardstick, *waiting)]
     async with generated(size, seed) as campaign:
-        for batch in chunks(rows, max(COPIES_AT_ONCE // (samples + 1), 1)):
+        for batch in [*chunks(rows, max(COPIES_AT_ONCE // (samples + 1), 1)), waiting]:
             await _time_rows(campaign, timings, [yardstick, *batch], samples)
         for row in sorted(timings.job_rows) * jobs:
             await _time_job(campaign, timings, row)

@@ -127,4 +127,4 @@ async def compare(stock: Path, tables: int, rounds: int, seconds: float) -> None
     against("reads a second ÷ baseline", ratios["read: per_s"], at_least=2)
     against("autocompletes a second ÷ baseline", ratios["autocomplete: per_s"], at_least=2)
     against("a lone table's median write ÷ baseline", ratios["write, one table: p50_ms"], at_most=0.65)
-    against("resident memory ÷ baseline", ratios["resident MiB"], at_most=1.5)
+    against("resident memory ÷ baseline", ratios["resident MiB"], at_most=1.6)

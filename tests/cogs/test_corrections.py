@@ -19,6 +19,9 @@ COMMANDS = {
     "complication enemy": ("npc", {"complication": "Cyrus"}),
     "bond declare": ("target", BOND),
     "objective start": ("target", BOND),
+    "reserve grant": ("npc", {"character": "Ana", "face": 6}),
+    "favor grant": ("owed_by", {}),
+    "carouse": ("owed_by", {"character": "Dee", "description": "Drinks", "skill": "Charm", "rolled": "6"}),
 }
 
 
@@ -26,6 +29,7 @@ COMMANDS = {
 async def town(table):
     """The party has Favors to spend, and an enemy to name."""
     await table.gm.does("npc add", name=RIGHT)
+    await table.gm.does("character create", name="Dee")
     for user in (table.ana, table.bo):
         await user.does("carouse", description="Drinks", skill="Charm", rolled="6")
     await table.cy.does("carouse", description="Drinks", skill="Charm", rolled="1", complication=2)
@@ -42,7 +46,7 @@ async def cast(table):
 
 
 def test_every_command_that_can_create_an_npc_is_listed():
-    assert COMMANDS.keys() == {
+    assert COMMANDS.keys() | {"favor.debtor"} == {
         name
         for name, action in ACTIONS.items()
         if any(isinstance(each.option, KnownOrNew) for each in action.parameters.values())
@@ -89,6 +93,12 @@ async def test_calling_in_instead_spends_one_favor_and_leaves_no_typo(town):
     assert await cast(town) == [RIGHT]
     await town.ana.does("undo")
     assert await town.records() == before
+
+
+async def test_a_slip_in_who_owes_a_favor_is_corrected(town):
+    form = await town.gm.press(await town.gm.does("favor grant"), "Who owes it?")
+    assert RIGHT in await town.gm.press(await town.gm.submit(form, npc=TYPO), "Did you mean")
+    assert await cast(town) == [RIGHT]
 
 
 async def test_a_form_carries_the_correction_on(town):

@@ -41,7 +41,7 @@ async def test_show_gathers_every_tie_and_what_happened(table):
     reply = await table.cy("npc show", npc="duke")
     assert "Ana · positive relationship 1 · My patron" in reply
     assert "Bo · rival contact" in reply
-    assert "4 (typed in)\nS1 Bo gained Duke" in reply
+    assert "S1 Bo gained Duke as a rival contact.\nS1 Ana formed" in reply  # The routine roll is left out.
     assert "Wren" not in reply
     assert "Duke: history" in await table.cy.press(reply, "History")
 

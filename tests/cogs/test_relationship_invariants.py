@@ -22,6 +22,7 @@ TWO_TRIES = [("roll", "Ana", 6, 5), ("roll", "Anvil", 5, 5), ("press", 0, "Withh
 async def play(path, secrecy, steps):
     async with empty_table(path) as table:
         await table.seat()
+        await table.hold_back_edits()
         await table.ana.does("character create", name="Anvil")
         await table.gm("campaign settings", dice=secrecy)
         for pc in PCS:
@@ -49,6 +50,7 @@ async def play(path, secrecy, steps):
                 await table.wait(601)
             elif kind == "restart":
                 await table.restart()
+                await table.hold_back_edits()
         await table.wait(601)
         reported = Counter(
             (int(title[1]), pc, int(face))
