@@ -7,7 +7,7 @@ from bot.cog import Cog, Mechanic, every_mechanic, mechanics
 from bot.commands.access import Access, thats_me
 from bot.commands.action import Group, control
 from bot.commands.context import Context
-from bot.commands.lookup import NO_SUCH_PC, Among, Playing, choice_of, every_pc
+from bot.commands.lookup import NO_SUCH_PC, Among, Playing, ask_if_close_to_hidden, choice_of, every_pc
 from bot.commands.options import Flag, Member, NewName, Option, Text, best_matches
 from bot.messages.cards import Button, Call, Card, Colour, Reference, RefusalWithButtons
 from bot.messages.pages import MAX_ROWS, MENU
@@ -88,6 +88,7 @@ def create(
         raise RefusalWithButtons(str(refusal), _return_button(refusal.pc)) from None
     except Refusal as refusal:  # A newcomer may have typed the name of the character that they already play.
         raise RefusalWithButtons(str(refusal), *newcomer) from None
+    ask_if_close_to_hidden(ctx, name)
     lines = [ctx.tell("$pc joined the party, played by $player.", pc=pc, player=player)]
     if newcomer:
         lines.append("Have you played here before, without Discord? Press **That's me**.")
@@ -109,6 +110,7 @@ def switch(
 def rename(ctx: Context, character: Playing, name: Annotated[str, NewName("The new name")]) -> Card:
     """Rename a character. Every tie follows."""
     renamed = rules.rename(ctx.draft, character, name)
+    ask_if_close_to_hidden(ctx, name)
     return Card(lines=[ctx.tell("$old became $new.", old=character.name, new=name, pc=renamed)])
 
 

@@ -131,3 +131,12 @@ async def test_the_chronicles_cast_has_descriptions_and_the_dead(table):
     await table.ana.does("npc add", name="Osk", description="a boatman")
     await table.gm.does("npc edit", npc="Osk", status="dead")
     assert "- **Osk**, person (dead): a boatman" in (await exported(table, format="chronicle")).decode()
+
+
+@pytest.mark.parametrize(("command", "options"), [("character create", {}), ("character rename", {"character": "Ana"})])
+async def test_a_gm_is_asked_before_a_character_gets_a_name_close_to_a_hidden_one(table, command, options):
+    await table.gm("npc add", name="Ghost King", hidden=True)
+    question = await table.gm.refused(command, name="Ghost Kign", **options)
+    assert "close to a hidden name" in question
+    assert (await table.gm.press(question, "Add Ghost Kign")).public
+    await table.bo.does(command, name="Ghost Kings")  # To ask a player would give the secret away.

@@ -168,3 +168,9 @@ async def test_ties_that_moved_in_did_not_begin_in_the_recap(table):
     standing, chains = [["NPC", "Standing"], ["Osk", "Friend"]], [["Character", "Crewmate"], ["Ana", "Bo"]]
     await added(table.gm, xlsx(Standing=standing, Chains=chains))
     assert "no tie changed" in await table.ana.views("recap")
+
+
+async def test_a_preview_says_when_a_new_name_is_close_to_a_hidden_one(table):
+    await table.gm("npc add", name="Ghost King", hidden=True)
+    preview = await table.gm.views("campaign import", file=csv("NPC,Kind", "Ghost Kign,person"))
+    assert "Ghost Kign would be new, and the players would see it. If you mean Ghost King (hidden)," in preview

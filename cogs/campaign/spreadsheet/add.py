@@ -25,7 +25,7 @@ from rules.maintenance.vetting import MAX_CHANGES, MAX_EVENTS
 from rules.spreadsheet.add import Added, BadCells, add_sheets
 from rules.spreadsheet.differences import lookalikes
 from rules.spreadsheet.headers import Sheet
-from rules.table.cast import Character, Npc
+from rules.table.cast import Character, Figure, Npc, is_hidden
 
 ADD = Reference("campaign.add", "preview")
 MAX_ENTRY_BYTES = exports.MAX_ITEM_BYTES * 19 // 20  # The rest is for the entry's own fields, and its undoing's.
@@ -65,9 +65,14 @@ async def _preview(ctx: Context, campaign: int, file: discord.Attachment, sheets
     except BadCells as refusal:
         return await asyncio.to_thread(problems_card, refusal.problems)
     for new, known in await asyncio.to_thread(lookalikes, trial.draft):
-        added.remarks.append(f"{new.name} would be new. If you mean {known.name}, spell it so in the file.")
+        added.remarks.append(_second_thought(new, known))
     number = previews.keep(ctx, Preview(file, campaign, _digest(added), ctx.now))
     return await asyncio.to_thread(preview_card, title, added, ADD.button("Add", preview=number).primary())
+
+
+def _second_thought(new: Figure, known: Figure) -> str:
+    gives_away = ", and the players would see it" if is_hidden(known) and not is_hidden(new) else ""
+    return f"{new.name} would be new{gives_away}. If you mean {known.label}, spell it so in the file."
 
 
 async def _add(sheets: Sequence[Sheet], shown: bytes, ctx: Context) -> None:
