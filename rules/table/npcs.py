@@ -67,10 +67,15 @@ def add_npc(
     return draft.put(npc)
 
 
-def names_in(pasted: str) -> list[str]:
-    """The names in a pasted list: one on each line, or in each cell of a spreadsheet, with or without bullets."""
-    lines = pasted.replace("\t", "\n").splitlines()
-    names = [name for line in lines if (name := _BULLET.sub("", tidy(line)))]
+def items_in(pasted: str, *, at_commas: bool = False) -> list[str]:
+    """The items of a pasted list: one on each line, or in each cell of a spreadsheet, with or without bullets."""
+    lines = re.sub("[\t,]" if at_commas else "\t", "\n", pasted).splitlines()
+    return [item for line in lines if (item := _BULLET.sub("", tidy(line)).strip(", "))]
+
+
+def names_in(pasted: str, *, at_commas: bool = False) -> list[str]:
+    """The items of a pasted list, if they can all be added as names."""
+    names = items_in(pasted, at_commas=at_commas)
     if not 0 < len(names) <= MAX_PASTED:
         raise Refusal(f"Give 1 to {MAX_PASTED} names, one on each line. That was {len(names)}.")
     if long := next((name for name in names if len(name) > MAX_NAME), None):

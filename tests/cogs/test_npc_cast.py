@@ -140,3 +140,20 @@ async def test_a_gm_is_asked_before_a_character_gets_a_name_close_to_a_hidden_on
     assert "close to a hidden name" in question
     assert (await table.gm.press(question, "Add Ghost Kign")).public
     await table.bo.does(command, name="Ghost Kings")  # To ask a player would give the secret away.
+
+
+@pytest.mark.parametrize(
+    ("answer", "cast"), [("Yes, add 3 names", ["Osk", "Wren", "Mags"]), ("No, add 2 names", ["Osk, Wren", "Mags"])]
+)
+async def test_a_paste_with_commas_is_asked_about(table, answer, cast):
+    question = await paste(table.ana, "Osk, Wren,\nMags")
+    assert question.private
+    assert not (await table.ledger()).all(Npc)
+    assert (await table.ana.press(question, answer)).public
+    assert [npc.name for npc in (await table.ledger()).all(Npc)] == cast
+
+
+async def test_a_list_with_commas_may_be_longer_than_a_name(table):
+    question = await paste(table.ana, ", ".join(f"Extra {number}" for number in range(40)))
+    await table.ana.press(question, "Yes")
+    assert len((await table.ledger()).all(Npc)) == 40
