@@ -106,7 +106,7 @@ class Story:
         return [thread for thread in self._threads.values() if thread.has_moved or thread.reasons]
 
     def add(self, entry: Entry[Record], marked: Iterable[tuple[Topic, Event]] = ()) -> None:
-        """`entry` has only the events that the reader may see. `marked` are those that tell of aid or trouble."""
+        """`entry` has only the events that the reader may see. `marked` are those that belong under a topic."""
         told = []
         for topic, event in marked:
             self.events[topic].append(event)

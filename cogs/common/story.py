@@ -11,18 +11,20 @@ from bot.messages.cards import Reference
 from bot.messages.events import may_read, name_now, sentence
 from bot.messages.text import aside, bold, escape
 from rules.core.journal import Entry, Event
-from rules.core.ledger import Ledger
+from rules.core.ledger import Change, Ledger
 from rules.core.records import Record
 from rules.favors.complications import Complication
 from rules.maintenance.undo import UNDO
 from rules.maintenance.undo_rights import ROLL
 from rules.relationships.rolls import Roll
 from rules.story import Story, Thread, Topic
+from rules.table.cast import Npc
 
 MOST_ENTRIES = 5000  # In one story. An evening's play makes about a hundred.
 SPREADSHEET = "campaign.spreadsheet"  # Not the command's name, since what founds a campaign cannot be undone.
 
 MARKS = {
+    Reference("npc tie"): Topic.NOTES,
     Reference("reserve spend"): Topic.AID,
     Reference("relationships.spend"): Topic.AID,
     Reference("favor call-in"): Topic.AID,
@@ -37,6 +39,7 @@ MARKS = {
     Reference("strain.write-due"): Topic.COMPLICATIONS,
 }
 _TOPICS = {action.name: topic for action, topic in MARKS.items()}
+_NPC_EDIT = Reference("npc edit")
 
 
 def is_routine(entry: Entry[Record]) -> bool:
@@ -64,6 +67,13 @@ def _marked(entry: Entry[Record]) -> Iterator[tuple[Topic, Event]]:
         yield topic, entry.events[0]
     elif any(isinstance(change.after, Complication) and not change.before for change in entry.changes):
         yield Topic.COMPLICATIONS, entry.events[-1]  # It follows the carouse that caused it.
+    elif entry.action == _NPC_EDIT.name and any(map(_changes_status, entry.changes)):
+        yield Topic.NOTES, entry.events[0]
+
+
+def _changes_status(change: Change[Record]) -> bool:
+    before, after = change.before, change.after
+    return isinstance(before, Npc) and isinstance(after, Npc) and before.status is not after.status
 
 
 def story_parts(story: Story, ledger: Ledger, *, secrets: bool) -> list[tuple[str, list[str]]]:

@@ -26,7 +26,7 @@ def tie(ctx: Context, npc: KnownNpc, to: Other, how: Annotated[str, _HOW]) -> Ca
     """Say how one NPC stands to another, such as whom they serve."""
     if words := noted(how):
         made = tie_npcs(ctx.draft, npc, to, words)
-        return Card(lines=[ctx.tell("A tie was set: $npc $how $to.", npc=npc, how=made.how, to=to)])
+        return Card(lines=[ctx.tell("$npc now $how $to.", npc=npc, how=made.how, to=to)])
     ended = untie_npcs(ctx.draft, npc, to)
     npc, to = (ctx.draft.get(Npc, who) for who in ended.key)
-    return Card(lines=[ctx.tell("A tie ended: $npc $how $to.", npc=npc, how=ended.how, to=to)])
+    return Card(lines=[ctx.tell("$npc no longer $how $to.", npc=npc, how=ended.how, to=to)])

@@ -59,7 +59,9 @@ async def test_a_tie_shows_at_both_ends_and_a_menu_removes_it(table):
     assert (await court(table)).public
     for name in ("Queen", "Spider"):
         assert "Ties\nSpider spies for Queen" in await table.ana("npc show", npc=name)
-    assert "A tie ended" in await table.gm.press(await table.gm("npc show", npc="Queen"), "Spider spies")
+    assert "Spider no longer spies for Queen." in await table.gm.press(
+        await table.gm("npc show", npc="Queen"), "Spider spies"
+    )
     assert not (await table.ledger()).all(NpcTie)
 
 
@@ -157,3 +159,28 @@ async def test_a_list_with_commas_may_be_longer_than_a_name(table):
     question = await paste(table.ana, ", ".join(f"Extra {number}" for number in range(40)))
     await table.ana.press(question, "Yes")
     assert len((await table.ledger()).all(Npc)) == 40
+
+
+async def test_the_recap_tells_of_ties_between_npcs_and_of_deaths(table):
+    await court(table)
+    await table.gm.does("npc edit", npc="Queen", description="Old")
+    await table.gm.does("npc edit", npc="Queen", status="dead")
+    await table.gm.does("npc tie", npc="Spider", to="Queen", how="-", reason="unpaid")
+    told = [line for line in (await table.ana.views("recap")).text.splitlines() if line.startswith("•")]
+    assert told == [
+        "• Spider now spies for Queen.",
+        "• Queen was marked as dead.",
+        "• Spider no longer spies for Queen. “unpaid”",
+    ]
+
+
+async def test_a_hidden_npcs_ties_and_death_are_only_in_the_gms_recap(table):
+    empty = (await table.ana.views("recap")).text
+    await court(table, hidden=True)
+    await table.gm("npc edit", npc="Spider", status="dead")
+    own = await table.gm.views("recap")
+    assert "Spider now spies for Queen." in own
+    assert "Spider was marked as dead." in own
+    assert (await table.ana.views("recap")).text == empty
+    await table.gm.press(await table.gm("npc remove", npc="Spider"), "Remove")
+    assert (await table.ana.views("recap")).text == empty
