@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.core.fields import has_account
+from rules.core.fields import Person, has_account
 from rules.core.ledger import Ledger
 from rules.core.names import fold
 from rules.core.refusal import Refusal
@@ -27,17 +27,29 @@ def _characters(ledger: Ledger) -> Iterator[Values]:
 def _put_character(draft: Draft, pc: Character, player: str | None, retired: bool | None) -> str | None:
     pc = draft.put(updated(pc, retired=retired))
     present = draft.find(Player, pc.player)
-    if not player or (present and fold(present.name) == fold(player)):
+    if not player:
+        return None
+    named = _people_called(draft, player)
+    if pc.player in named:
         return None
     if present and has_account(present.user):
         return f"{pc.name} stays with {present.name}. To change that, use `/character transfer`."
-    named = {each.id: each for each in (*people(draft, Gm), *people(draft, Player)) if fold(each.name) == fold(player)}
     if len(named) > 1:
         raise Refusal(
             f"More than one person here is called {player}. Leave Player blank, and use `/character transfer`."
         )
     transfer(draft, pc, named.popitem()[1] if named else seat_without_account(draft, player), by_gm=True)
     return None
+
+
+def _people_called(ledger: Ledger, cell: str) -> dict[str, Person]:
+    """Whom a Player cell may mean, by id. It holds a name, or a mention as it is copied out of Discord."""
+    seated = {each.id: each for each in (*people(ledger, Gm), *people(ledger, Player))}
+    if "<@" not in cell:
+        return {user: each for user, each in seated.items() if fold(each.name) == fold(cell)}
+    if mentioned := {user: each for user, each in seated.items() if cell in (f"<@{user}>", f"<@!{user}>")}:
+        return mentioned
+    raise Refusal("Player mentions nobody who plays here. Write their name, or use `/character transfer` afterwards.")
 
 
 def _cast(ledger: Ledger) -> Iterator[Values]:

@@ -2,7 +2,7 @@ from cogs.campaign.spreadsheet import add
 from data import exports, workbooks
 from rules.chains.chain import Chain
 from rules.relationships.scores import Relationship
-from rules.table.cast import Npc
+from rules.table.cast import Character, Npc
 from tests.support.keeping import download, elsewhere, exported, imported
 from tests.support.spreadsheets import added, csv, relationships, sample, xlsx
 from tests.support.table import HOUR
@@ -174,3 +174,11 @@ async def test_a_preview_says_when_a_new_name_is_close_to_a_hidden_one(table):
     await table.gm("npc add", name="Ghost King", hidden=True)
     preview = await table.gm.views("campaign import", file=csv("NPC,Kind", "Ghost Kign,person"))
     assert "Ghost Kign would be new, and the players would see it. If you mean Ghost King (hidden)," in preview
+
+
+async def test_a_mention_under_player_means_someone_who_plays_here(table):
+    [ana] = (pc.player for pc in (await table.ledger()).all(Character) if pc.name == "Ana")
+    await added(table.gm, csv("Character,Player", f"Borin,<@{ana}>"))
+    assert [pc.name for pc in (await table.ledger()).all(Character) if pc.player == ana] == ["Ana", "Borin"]
+    stranger = csv("Character,Player", "Dara,<@123456789012345678>")
+    assert "nobody who plays here" in await table.gm.refused("campaign import", file=stranger)
