@@ -98,11 +98,11 @@ CAST = Table(
     "Cast",
     [
         also(NPC, "Name"),
-        Column("Kind", one_of(Kind, organization=Kind.ORGANISATION, npc=Kind.PERSON), ("Type",)),
+        Column("Kind", one_of(Kind, organization=Kind.ORGANISATION, npc=Kind.PERSON), ("Type",), usual=Kind.PERSON),
         Column("Description", NOTE, ("Public description",)),
         Column("GM note", NOTE, ("Note", "Comment", "Private note"), secret=True),
         Column("Hidden", YES_OR_NO, ("Secret", "GM only")),
-        Column("Status", one_of(Status, alive=Status.PRESENT, deceased=Status.DEAD)),
+        Column("Status", one_of(Status, alive=Status.PRESENT, deceased=Status.DEAD), usual=Status.PRESENT),
         Column("Link", Cell(link_from), ("URL", "Wiki")),
         Column("Portrait", Cell(portrait_from), ("Picture", "Image")),
     ],

@@ -24,6 +24,7 @@ class Column(NamedTuple):
     synonyms: Sequence[str] = ()
     needed: bool = False  # A header without it is not this table's.
     secret: bool = False  # Only GMs may know what it holds.
+    usual: str = ""  # What a blank cell means in a new row. A preview does not mention it.
 
 
 @dataclass(frozen=True, eq=False)

@@ -182,3 +182,8 @@ async def test_a_mention_under_player_means_someone_who_plays_here(table):
     assert [pc.name for pc in (await table.ledger()).all(Character) if pc.player == ana] == ["Ana", "Borin"]
     stranger = csv("Character,Player", "Dara,<@123456789012345678>")
     assert "nobody who plays here" in await table.gm.refused("campaign import", file=stranger)
+
+
+async def test_a_preview_leaves_out_what_is_usual(table):
+    preview = await table.gm.views("campaign import", file=csv("NPC,Kind,Status", "Osk,,", "Guild,faction,gone"))
+    assert "• Osk\n• Guild: Kind faction, Status gone" in preview

@@ -54,7 +54,7 @@ def _line(row: Difference) -> str:
     if row.before:
         parts = [f"{column.title} {'blank' if was == '' else was} → {now}" for column, was, now in cells if was != now]
     else:
-        parts = [f"{column.title} {now}" for column, _, now in cells if now not in ("", "no")]
+        parts = [f"{column.title} {now}" for column, _, now in cells if now not in ("", "no", column.usual)]
     return f"{about}: {', '.join(parts)}" if parts else about
 
 
