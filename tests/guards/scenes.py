@@ -181,7 +181,7 @@ SCENES = [
     does(GM, "session end", (*RUNNING, *RELATED)),
     does(GM, "session cancel", RUNNING),
     does(GM, "session reopen", ENDED),
-    does(GM, "session absent", player=Ref("bo")),
+    does(GM, "session absent", RUNNING, player=Ref("bo")),
     does(GM, "session schedule", **SCHEDULE),
     does(GM, "session skip", SCHEDULED),
     does(GM, "session unschedule", SCHEDULED),
