@@ -86,7 +86,7 @@ class _Adding:
                 tuple(each.id if isinstance(each, Figure) else each for each in values[: table.keys])
             )
             earlier[about] = row = self._joined(table, earlier.get(about), row._replace(values=values))
-            with self._blaming(row.places[0]):
+            with self._blaming(row.place):
                 if remark := table.put(self._draft, *row.values):
                     self.remarks.append(remark)
 
@@ -103,7 +103,7 @@ class _Adding:
                 values[index], places[index] = first.values[index], first.places[index]
             elif first.values[index] is not None and not _agree(first.values[index], values[index]):
                 self.problems.append(Problem(places[index], f"It disagrees with {first.places[index]}."))
-        return Row(tuple(values), places)
+        return Row(tuple(values), places, row.place)
 
     @contextmanager
     def _blaming(self, place: Place) -> Iterator[None]:

@@ -12,6 +12,7 @@ from rules.spreadsheet.cells import NOTE, quoted
 from rules.spreadsheet.tables import Column, Table, Values
 
 HEADER_WITHIN = 20  # Rows that are not blank.
+_WHOLE_ROW = -1  # In place of a column. It sorts before the row's cells.
 _NOTHING = {"", "-", "–", "—"}
 _NOT_NAMES = {"note", "comment", "remark", "total", "player"}  # Headings that GMs keep beside a grid.
 _FORMULA_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!", "#SPILL!", "#CALC!"}
@@ -30,10 +31,12 @@ class Place(NamedTuple):
 
     sheet: str
     row: int
-    column: int
-    heading: str
+    column: int = _WHOLE_ROW
+    heading: str = ""
 
     def __str__(self) -> str:
+        if self.column == _WHOLE_ROW:
+            return f"{self.sheet}, row {self.row}"
         heading = f" ({quoted(self.heading)[1:-1]})" if self.heading else ""
         return f"{self.sheet}, row {self.row}, column {_letters(self.column)}{heading}"
 
@@ -46,6 +49,7 @@ class Problem(NamedTuple):
 class Row(NamedTuple):
     values: Values  # Names are still text.
     places: Sequence[Place]  # Of each value. A column that the sheet lacks has the place of the first.
+    place: Place  # Of the whole row, which in a grid is one cell.
 
 
 @dataclass
@@ -163,7 +167,8 @@ def _read_row(reading: Reading, sheet: str, header: _Line, line: _Line, match: _
         for column in match.table.columns
     )
     if len(reading.problems) == problems:
-        reading.rows[match.table].append(Row(values, [found.get(each.title, first) for each in match.table.columns]))
+        places = [found.get(each.title, first) for each in match.table.columns]
+        reading.rows[match.table].append(Row(values, places, Place(sheet, line.number)))
 
 
 def _value(reading: Reading, column: Column, text: str, place: Place) -> object:
@@ -207,7 +212,7 @@ def _read_grid(reading: Reading, sheet: str, lines: list[_Line], table: Table) -
                 reading.problems.append(Problem(here, str(refusal)))
             else:
                 if one and other and values:
-                    reading.rows[table].append(Row((one, other, *values), [left, top, *(here for _ in values)]))
+                    reading.rows[table].append(Row((one, other, *values), [left, top, *(here for _ in values)], here))
     return True
 
 

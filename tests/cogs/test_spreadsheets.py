@@ -187,3 +187,10 @@ async def test_a_mention_under_player_means_someone_who_plays_here(table):
 async def test_a_preview_leaves_out_what_is_usual(table):
     preview = await table.gm.views("campaign import", file=csv("NPC,Kind,Status", "Osk,,", "Guild,faction,gone"))
     assert "• Osk\n• Guild: Kind faction, Status gone" in preview
+
+
+async def test_a_refused_row_blames_no_column_but_a_grid_blames_its_cell(table):
+    await table.gm("npc add", name="Osk", hidden=True)
+    assert "ours, row 2: Osk is hidden" in await table.gm.refused("campaign import", file=TIE)
+    grid = csv(",Wren,Osk", "Ana,+1,+2")
+    assert "ours, row 2, column C (Osk): Osk is hidden" in await table.gm.refused("campaign import", file=grid)

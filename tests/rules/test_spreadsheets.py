@@ -144,7 +144,7 @@ def test_every_bad_cell_is_named_at_once(draft):
     )
     assert [each.partition(":")[0] for each in problems(draft, file)] == [
         "Chains, row 3, column C (Heat)",
-        "Chains, row 4, column A (Character)",
+        "Chains, row 4",
         "Ties, row 2, column C (Type)",
         "Ties, row 2, column D (Score)",
         "Ties, row 3, column A (Character)",
