@@ -21,7 +21,7 @@ from bot.messages.chronicle import event_line
 from bot.messages.events import may_read
 from bot.messages.text import moment
 from cogs import note, recap
-from cogs.common.story import is_routine
+from cogs.common.story import is_routine, main_events
 from data import journal
 from rules.table.cast import Figure, Merged
 
@@ -133,7 +133,7 @@ async def _lines(
             # When a secret was settled would tell a choice from a lapse.
             at = None if any(event.only_for for event in entry.events) else entry.at
             folded = not rolls and is_routine(entry)
-            places = range(len(entry.events))
+            places = range(len(entry.events if about else main_events(entry)))
             if past and entry.number == past[0]:
                 places = places[: past[1]] if newer else places[past[1] + 1 :]
             for place in reversed(places) if newer else places:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.messages.chronicle import event_line
 from bot.messages.text import aside, bold, escape, listed
-from cogs.common.story import MOST_ENTRIES, add_to_story, story_parts
+from cogs.common.story import MOST_ENTRIES, add_to_story, main_events, story_parts
 from data import journal, slices
 from data.database import Database
 from rules.core.journal import Entry
@@ -88,7 +88,7 @@ async def _full_record(
     async for entries in slices.entries(database, campaign, 0, last_entry):
         for entry in entries:
             undoing, today = undone_by.get(entry.number), entry.at.astimezone(UTC).date()
-            for event in entry.events:
+            for event in main_events(entry):
                 if not (line := event_line(ledger, event, gm, secrets=True, undone_by=undoing)):
                     continue
                 if heading != (entry.session, today):

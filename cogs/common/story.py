@@ -3,7 +3,7 @@
 Entries are known by their actions' names and by the records that they changed, since every release has stored those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -51,6 +51,11 @@ def is_routine(entry: Entry[Record]) -> bool:
         return False
     settles_a_roll = bool(entry.changes) and all(isinstance(change.record, Roll) for change in entry.changes)
     return entry.action == ROLL or settles_a_roll or any(event.routine for event in entry.events)
+
+
+def main_events(entry: Entry[Record]) -> Sequence[Event]:
+    """An entry's events, without those that only list whom a spreadsheet named."""
+    return entry.events[:1] if entry.action == SPREADSHEET else entry.events
 
 
 def add_to_story(story: Story, ledger: Ledger, entry: Entry[Record], *, secrets: bool) -> None:

@@ -194,3 +194,11 @@ async def test_a_refused_row_blames_no_column_but_a_grid_blames_its_cell(table):
     assert "ours, row 2: Osk is hidden" in await table.gm.refused("campaign import", file=TIE)
     grid = csv(",Wren,Osk", "Ana,+1,+2")
     assert "ours, row 2, column C (Osk): Osk is hidden" in await table.gm.refused("campaign import", file=grid)
+
+
+async def test_a_spreadsheet_is_one_line_of_history_except_for_those_it_names(table):
+    await added(table.gm, TIE)
+    for whole in (await table.ana.views("history"), (await exported(table, format="chronicle")).decode()):
+        assert "added a spreadsheet" in whole
+        assert "It had" not in whole
+    assert "It had ties with Osk" in await table.ana.views("history", about="Osk")
