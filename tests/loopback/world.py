@@ -166,6 +166,10 @@ class Message:
     interaction: Json | None = None  # The one that it answers.
     edits: int = 0
     picks: dict[tuple[int, str], list[str]] = field(default_factory=dict)  # What each user's menus show, until an edit.
+    first_text: str = field(init=False)  # What it said before any edit.
+
+    def __post_init__(self) -> None:
+        self.first_text = self.text
 
     @property
     def ephemeral(self) -> bool:

@@ -12,6 +12,11 @@ REPORT = "Harbour Lights: session"
 REPLIES = r"POST /interactions/"
 
 
+def reminders(messages):
+    """Those that came as reminders. One says something else once its session has ended."""
+    return [message for message in messages if REMINDER in message.first_text]
+
+
 def sends_to(channel):
     return f"POST /channels/{channel.id}/messages"
 

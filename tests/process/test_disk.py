@@ -11,7 +11,7 @@ import pytest
 from data.database import open_database
 from tests.loopback.table import Table, caught_up, query, until
 from tests.process.audit import Audit
-from tests.process.playing import HOUR, MINUTE, REMINDER, REPORT, attempts, give_a_six, later, sends_to
+from tests.process.playing import HOUR, MINUTE, REPORT, attempts, give_a_six, later, reminders, sends_to
 
 needs_rlimit = pytest.mark.skipif(
     not hasattr(psutil.Process, "rlimit"), reason="only Linux and FreeBSD can limit a running process's files"
@@ -99,10 +99,10 @@ async def test_a_reminder_waits_for_the_disk_without_spinning(table):
         await discord.skip(HOUR)
         await asyncio.sleep(1)
         assert discord.usage()[0] - cpu < 0.3
-        assert not table.posts(REMINDER)
+        assert not reminders(table.posts())
         assert query(discord.database, "SELECT count(*) FROM record WHERE type = 'Reminder'") == [(1,)]
     await later(discord, MINUTE)
-    assert len(table.posts(REMINDER)) == 1
+    assert len(reminders(table.posts())) == 1
 
 
 async def test_a_database_that_another_program_has_locked_is_refused_in_time(discord):

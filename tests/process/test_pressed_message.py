@@ -95,7 +95,10 @@ async def test_a_form_shows_the_present_values_on_a_phone_that_has_sent_it_befor
 
 def as_released(message):
     """Make a message into the embed that version 0.1.2 would have posted."""
-    rows = [node for node in nodes(message.body["components"]) if node.get("type") == ROW]
+    parts = list(nodes(message.body["components"]))
+    beside_lines = [part["accessory"] for part in parts if "accessory" in part]  # An embed has every button under it.
+    rows = [{"type": ROW, "components": [button]} for button in beside_lines]
+    rows += [part for part in parts if part.get("type") == ROW]
     embed = {"description": "As it was", "footer": {"text": "Dice typed in"}}
     message.body = {"embeds": [embed], "components": rows, "flags": message.body["flags"] & ~LAYOUT}
     return message

@@ -2,15 +2,20 @@ import asyncio
 import time
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.loopback.faults import RateLimits
 from tests.loopback.table import Table, caught_up, query, until
-from tests.process.playing import HOUR, MINUTE, REMINDER, WEEK, later
+from tests.process.playing import DAY, HOUR, MINUTE, WEEK, later, reminders
+
+NOTICE = "Game night"
 
 
 async def schedule_for_tomorrow(table):
     tomorrow = datetime.now(UTC) + timedelta(days=1)
     when = {"day": f"{tomorrow:%A}", "time": f"{tomorrow:%H:%M}", "timezone": "Reykjavik"}
     await table.does(table.gm, "session schedule", **when)
+    await until(lambda: table.posts(NOTICE))
 
 
 async def test_a_reminder_that_falls_in_downtime_comes_late_and_once(table):
@@ -19,17 +24,20 @@ async def test_a_reminder_that_falls_in_downtime_comes_late_and_once(table):
         await table.discord.stop()
         await table.discord.start(clock_ahead=down_until)
         await caught_up(table.discord)
-        assert len(table.posts(REMINDER)) == 1
+        assert len(reminders(table.posts())) == 1
 
 
-async def test_three_weeks_of_downtime_come_as_one_message(table):
+@pytest.mark.parametrize(("down_for", "notices"), [(3 * WEEK - DAY, 0), (3 * WEEK, 1)], ids=["midweek", "on the eve"])
+async def test_three_weeks_of_downtime_come_as_one_message(table, down_for, notices):
+    """Only a game night that is still to come gets its notice as well."""
     await schedule_for_tomorrow(table)
     before = len(table.posts())
     await table.discord.kill()
-    await table.discord.start(clock_ahead=3 * WEEK)
+    await table.discord.start(clock_ahead=down_for)
     await caught_up(table.discord)
-    [post] = table.posts()[before:]
-    assert REMINDER in post.text
+    late, *others = posts = table.posts()[before:]
+    assert reminders(posts) == [late]
+    assert ["The next session opens" in post.text for post in others] == [True] * notices
 
 
 async def test_what_falls_due_while_the_bot_is_cut_off_joins_that_one_message(table):
@@ -44,7 +52,7 @@ async def test_what_falls_due_while_the_bot_is_cut_off_joins_that_one_message(ta
     await asyncio.sleep(2.5)
     await discord.kill()
     outage.times = 0
-    await discord.start(clock_ahead=3 * WEEK)
+    await discord.start(clock_ahead=3 * WEEK - DAY)
     await caught_up(discord)
     assert len(table.posts()[before:]) == 1
 
@@ -52,14 +60,14 @@ async def test_what_falls_due_while_the_bot_is_cut_off_joins_that_one_message(ta
 async def test_a_reminder_can_be_snoozed_twice_and_an_early_end_cancels_it(table):
     await table.does(table.gm, "session start", length="1h")
     await later(table.discord, HOUR)
-    for reminders in (2, 3):
-        await table.press(table.ana, table.posts(REMINDER)[-1], "Snooze")
+    for count in (2, 3):
+        await table.press(table.ana, reminders(table.posts())[-1], "Snooze")
         await later(table.discord, 30 * MINUTE)
-        assert len(table.posts(REMINDER)) == reminders
-    await table.press(table.ana, table.posts(REMINDER)[-1], "Snooze")
+        assert len(reminders(table.posts())) == count
+    await table.press(table.ana, reminders(table.posts())[-1], "Snooze")
     await table.does(table.gm, "session end")
     await later(table.discord, HOUR)
-    assert len(table.posts(REMINDER)) == 3
+    assert len(reminders(table.posts())) == 3
 
 
 async def test_timers_that_raise_stop_no_others(discord):
@@ -74,9 +82,9 @@ async def test_timers_that_raise_stop_no_others(discord):
     second = "SELECT id FROM campaign ORDER BY id LIMIT 1 OFFSET 1"
     query(discord.database, f"DELETE FROM record WHERE type = 'Session' AND campaign = ({second})")
     await discord.start(clock_ahead=HOUR)
-    await until(lambda: sound.posts(REMINDER))
+    await until(lambda: reminders(sound.posts()))
     await until(lambda: discord.log.count("Fault") >= 2)
-    assert not any(table.posts(REMINDER) for table in broken)
+    assert not any(reminders(table.posts()) for table in broken)
 
 
 async def test_a_crowd_of_reminders_stays_inside_the_rate_limits_while_commands_are_answered(discord, long_run):
@@ -107,5 +115,5 @@ async def test_a_crowd_of_reminders_stays_inside_the_rate_limits_while_commands_
         f"{len(waits)} commands meanwhile, the slowest in {max(waits) * 1000:.0f} ms"
     )
     assert {request.status for request in discord.requests} == {200}
-    assert [len(table.posts(REMINDER)) for table in tables] == [1] * count
+    assert [len(reminders(table.posts())) for table in tables] == [1] * count
     assert times[-1] - began < MINUTE

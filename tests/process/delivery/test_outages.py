@@ -12,11 +12,11 @@ from tests.process.playing import (
     DAY,
     HOUR,
     MINUTE,
-    REMINDER,
     REPORT,
     attempts,
     give_a_six,
     later,
+    reminders,
     roll_a_six,
     sends_to,
 )
@@ -48,7 +48,7 @@ async def test_a_reminder_arrives_once_whatever_befalls_its_first_send(discord):
     for seconds in (HOUR, 30, DAY):
         await later(discord, seconds)
     assert all(outage.hits for outage in outages)
-    assert {failure: len(table.posts(REMINDER)) for failure, table in tables.items()} == dict.fromkeys(tables, 1)
+    assert {failure: len(reminders(table.posts())) for failure, table in tables.items()} == dict.fromkeys(tables, 1)
     assert all(len(table.inbox(table.gm)) == 1 for table in tables.values())  # Only the welcome.
 
 
@@ -202,4 +202,4 @@ async def test_three_dropped_gateways_make_one_reminder_and_commands_work_after_
         await asyncio.wait_for(discord.connected.wait(), 30)
         assert "Harbour Lights" in (await table.ask(table.ana, "campaign info")).text
     await later(discord, HOUR)
-    assert len(table.posts(REMINDER)) == 1
+    assert len(reminders(table.posts())) == 1

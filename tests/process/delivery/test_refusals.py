@@ -8,12 +8,12 @@ from tests.process.playing import (
     DAY,
     HOUR,
     MINUTE,
-    REMINDER,
     REPORT,
     attempts,
     give_a_six,
     later,
     play_a_session,
+    reminders,
     roll_a_six,
     sends_to,
 )
@@ -30,10 +30,10 @@ async def test_a_deleted_channel_is_tried_once_and_holds_up_no_other_table(table
         await table.does(table.gm, "session start", length="1h")
     await red.discord.delete_channel(red.channel)
     await later(red.discord, HOUR)
-    assert len(blue.posts(REMINDER)) == 1
+    assert len(reminders(blue.posts())) == 1
     await later(red.discord, DAY)
     assert attempts(red.discord, red.channel) == [404]
-    assert len(red.inbox(red.gm, CANNOT_POST)) == len(red.inbox(red.gm, REMINDER)) == 1
+    assert len(red.inbox(red.gm, CANNOT_POST)) == len(reminders(red.inbox(red.gm))) == 1
 
 
 async def test_the_notice_of_a_deleted_channel_names_the_way_back(table):
@@ -45,7 +45,7 @@ async def test_the_notice_of_a_deleted_channel_names_the_way_back(table):
     await table.press(table.gm, await table.ask(table.gm, "campaign restore"), "Harbour Lights")
     await table.does(table.gm, "session end")
     await play_a_session(table)
-    assert len(table.posts(REMINDER)) == 1
+    assert len(reminders(table.posts())) == 1
 
 
 @pytest.mark.parametrize("lost", [SEND_MESSAGES], ids=["send messages"])
@@ -56,10 +56,10 @@ async def test_a_lost_permission_is_told_once_a_spell_and_reminders_reach_the_gm
     table.channel.denied = lost
     await play_a_session(table)
     await play_a_session(table)
-    assert (told(), len(table.inbox(table.gm, REMINDER))) == (1, 2)
+    assert (told(), len(reminders(table.inbox(table.gm)))) == (1, 2)
     table.channel.denied = 0
     await play_a_session(table)
-    assert (told(), len(table.posts(REMINDER))) == (1, 1)
+    assert (told(), len(reminders(table.posts()))) == (1, 1)
     table.channel.denied = lost
     await play_a_session(table)
     assert told() == 2
@@ -117,7 +117,7 @@ async def test_a_reminder_reopens_an_archived_thread_and_leaves_a_locked_one_for
         await discord.slash(table.gm, thread, "session start", length="1h")
         thread.archived, thread.locked = True, locked
         await later(discord, HOUR)
-        assert len(table.posts(REMINDER)) == locked
+        assert len(reminders(table.posts())) == locked
         await table.does(table.gm, "session end")
     assert attempts(discord, thread) == [200, 403]
 
@@ -193,7 +193,7 @@ async def test_a_player_who_leaves_with_a_die_stops_no_reminder_or_report(table)
     await caught_up(discord)
     await later(discord, HOUR)
     assert gone.hits == 1
-    assert len(table.posts(REMINDER)) == len(table.inbox(table.gm, "Mirabel")) == 1
+    assert len(reminders(table.posts())) == len(table.inbox(table.gm, "Mirabel")) == 1
 
 
 async def test_a_bot_that_is_removed_and_invited_back_carries_on(table):
@@ -208,5 +208,5 @@ async def test_a_bot_that_is_removed_and_invited_back_carries_on(table):
     await table.press(table.ana, await table.does(table.ana, "roll-relationships", rolled="6"), "Give all")
     await table.does(table.gm, "session end")
     await play_a_session(table)
-    assert len(table.posts(REMINDER)) == 1
+    assert len(reminders(table.posts())) == 1
     assert "Parkinson" in table.inbox(table.gm, REPORT)[0].text
