@@ -1,22 +1,61 @@
-"""What a release stored opens whole in every later one. The fixtures hold one campaign, and are never regenerated."""
+"""What a release stored opens whole in every later one.
+
+Each release has a database and an export of the same campaign, which are never regenerated.
+"""
 
 import json
 import shutil
 import time
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from data.checking import examine
 from tests.loopback import Channel, Guild, Upload
 from tests.loopback.table import offline_discord, query, until
+from tests.support.table import read
 
 FIXTURES = Path(__file__).parent / "fixtures"
-EXPORT = (FIXTURES / "export-1.json").read_bytes()
-GUILD, CHANNEL, GM = 1456074443980800032, 1456074443980800035, 1456074443980800036
+
+
+class Release(NamedTuple):
+    """A release's export, and the ids of the server that it was played in."""
+
+    export: bytes
+    guild: int
+    channel: int
+    gm: int
+
+
+FIRST = Release(
+    (FIXTURES / "export-1.json").read_bytes(), 1456074443980800032, 1456074443980800035, 1456074443980800036
+)
+SECOND = Release(
+    (FIXTURES / "export-2.json").read_bytes(), 1456074443980800035, 1456074443980800038, 1456074443980800039
+)
 EARLIER_SESSIONS = 8  # Each gains a record.
 SHEET = ("Old Tam", "The party holds 5 Favors", "Pursuit 50%", "taut +3", "Keep Holding Out")
+SECOND_VIEWS = [
+    (
+        "campaign info",
+        {},
+        [
+            "Mechanics: Relationship dice, Standing and Favors, Bonds, Chains and Contacts.",
+            "Attendance: sign-up",
+            "Relationships roll at: call",
+            "Dice kept: all",
+            "Starting points: 4",
+            "Top score: 5",
+            "Carousing: freely",
+        ],
+    ),
+    ("character list", {}, ["Dara · Grandpa Joe (not on Discord)"]),
+    ("sheet", {"character": "Ana"}, ["positive 2 · My godfather", "The party holds 4 Favors", "taut +3"]),
+    ("npc show", {"npc": "Duke"}, ["He is the smuggler", "The Tide Guild serves Duke", "Bo was granted a 5"]),
+    ("recap", {"session": 1}, ["The bell rang at Skål’s wake 🔔", "They found his ring"]),
+]
 
 
 @pytest.fixture
@@ -25,27 +64,38 @@ async def discord():
         yield discord
 
 
-async def start_where_it_left_off(discord):
+async def start_where_it_left_off(discord, release):
     """With the clock as it was, so that no timer changes anything."""
-    last = datetime.fromisoformat(json.loads(EXPORT)["journal"][-1]["at"])
-    discord.guilds.append(guild := Guild("server", id=GUILD))
-    channel = guild.add(Channel("table", guild, id=CHANNEL))
+    last = datetime.fromisoformat(json.loads(release.export)["journal"][-1]["at"])
+    discord.guilds.append(guild := Guild("server", id=release.guild))
+    channel = guild.add(Channel("table", guild, id=release.channel))
     await discord.start(clock_ahead=last.timestamp() - time.time())
-    return discord.user("gm", id=GM), channel
+    return discord.user("gm", id=release.gm), channel
 
 
-async def check_whole(discord, gm, channel):
+async def exported(discord, gm, channel):
+    reply = await discord.slash(gm, channel, "campaign export")
+    if not reply.messages[-1].files:  # It asks first if the campaign has used hidden dice.
+        reply = await discord.press(gm, reply.messages[-1], reply.messages[-1].controls[0])
+    return json.loads(reply.messages[-1].files[0].content)
+
+
+def story(export):
+    return [entry["events"] for entry in export["journal"]]
+
+
+def missing(expected, text):
+    return [words for words in expected if words not in read(text)]
+
+
+async def check_first_is_whole(discord, gm, channel):
     sheet = await discord.slash(gm, channel, "sheet", character="Ana")
-    assert [words for words in SHEET if words not in sheet.text] == []
-    question = await discord.slash(gm, channel, "campaign export")
-    reply = await discord.press(gm, question.messages[-1], question.messages[-1].controls[0])
-    then, now = json.loads(EXPORT), json.loads(reply.messages[-1].files[0].content)
+    assert missing(SHEET, sheet.text) == []
+    then, now = json.loads(FIRST.export), await exported(discord, gm, channel)
     assert (
         len([each for each in now["records"] if each["record"] != "Founder"]) == len(then["records"]) + EARLIER_SESSIONS
     )
-    assert [entry["events"] for entry in now["journal"][: len(then["journal"])]] == [
-        entry["events"] for entry in then["journal"]
-    ]
+    assert story(now)[: len(then["journal"])] == story(then)
     played = await discord.slash(gm, channel, "chain cool", character="Ana", target="Cyrus")
     assert "+3 → **+2**" in played.text
 
@@ -53,14 +103,14 @@ async def check_whole(discord, gm, channel):
 async def test_a_database_of_format_1(discord):
     shutil.copy(FIXTURES / "format-1.db", discord.database)
     assert examine(discord.database) == (1, 119 + EARLIER_SESSIONS, 768, [])
-    await check_whole(discord, *await start_where_it_left_off(discord))
+    await check_first_is_whole(discord, *await start_where_it_left_off(discord, FIRST))
 
 
 async def test_a_message_that_format_1_had_yet_to_send(discord):
     shutil.copy(FIXTURES / "format-1.db", discord.database)
     query(discord.database, "UPDATE outbox SET due = written, message = NULL WHERE id = 2")
-    gm = discord.user("gm", id=GM)
-    await start_where_it_left_off(discord)
+    gm = discord.user("gm", id=FIRST.gm)
+    await start_where_it_left_off(discord, FIRST)
     [report] = await until(lambda: [each for each in discord.dms(gm) if "session 1 report" in each.text])
     assert report.body["content"].startswith("**Harbour Lights: session 1 report**\n**Ana**: ")
     assert report.body["content"].endswith("Everyone has rolled.")
@@ -68,6 +118,32 @@ async def test_a_message_that_format_1_had_yet_to_send(discord):
 
 
 async def test_an_export_of_version_1(discord):
-    gm, channel = await start_where_it_left_off(discord)
-    await discord.slash(gm, channel, "campaign import", file=Upload("campaign.json", EXPORT))
-    await check_whole(discord, gm, channel)
+    gm, channel = await start_where_it_left_off(discord, FIRST)
+    await discord.slash(gm, channel, "campaign import", file=Upload("campaign.json", FIRST.export))
+    await check_first_is_whole(discord, gm, channel)
+
+
+async def check_second_is_whole(discord, gm, channel, then):
+    now = await exported(discord, gm, channel)
+    assert now["records"] == then["records"]
+    assert story(now)[: len(then["journal"])] == story(then)
+    for command, options, expected in SECOND_VIEWS:
+        assert missing(expected, (await discord.slash(gm, channel, command, **options)).text) == []
+    played = await discord.slash(gm, channel, "reserve spend", character="Dara")  # Held, since she missed session 2.
+    assert "5️⃣ with The Tide Guild" in read(played.text)
+
+
+async def test_a_database_of_format_5(discord):
+    shutil.copy(FIXTURES / "format-5.db", discord.database)
+    assert examine(discord.database) == (1, 54, 43, [])
+    gm, channel = await start_where_it_left_off(discord, SECOND)
+    await check_second_is_whole(discord, gm, channel, json.loads(SECOND.export))
+
+
+async def test_an_export_of_version_2(discord):
+    gm, channel = await start_where_it_left_off(discord, SECOND)
+    await discord.slash(gm, channel, "campaign import", file=Upload("campaign.json", SECOND.export))
+    then = json.loads(SECOND.export)
+    [sign_up_session] = (each for each in then["records"] if each.get("sign_up"))
+    del sign_up_session["place"]  # An import takes such a session out of its channel.
+    await check_second_is_whole(discord, gm, channel, then)
