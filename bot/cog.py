@@ -209,14 +209,11 @@ class Mechanic(Cog):
         return self.primer
 
     def opening(self, ctx: Context) -> Prompt:
-        """Its part of the post that opens a session: a few lines and at most two controls.
-
-        The board shows the lines too.
-        """
+        """Its part of the post that opens a session: a few lines and at most two controls."""
         return Prompt()
 
     def prompt(self, ctx: Context) -> Prompt:
-        """Its part of the public session-end prompt: a few lines and at most two controls."""
+        """Its part of the public session-end prompt: a few lines, which the board shows too, and two controls."""
         return Prompt()
 
     def prompt_skipped(self, ctx: Context) -> None:

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from bot.commands.action import Action, Timer
+from bot.commands.live import LiveKind
 from bot.messages.cards import Reference
 from cogs import COGS
 from rules.core.records import Record
@@ -21,6 +22,14 @@ def declared(kind):
 def test_every_action_and_timer_is_in_a_module_that_a_cog_lists():
     listed = {module.__name__ for cog in COGS for module in cog.modules} | {cog.__module__ for cog in COGS}
     assert {each.handler.__module__ for each in declared(Action) + declared(Timer)} <= listed
+
+
+def test_every_live_message_is_in_a_module_that_a_cog_lists():
+    listed = {
+        each.name for cog in COGS for module in cog.modules for each in vars(module).values() if type(each) is LiveKind
+    }
+    assert listed
+    assert {each.name for each in declared(LiveKind)} == listed
 
 
 def test_every_reference_names_an_action_and_its_options():

@@ -1,4 +1,4 @@
-"""A 50,000-entry campaign on the real process. Run with -s to see the figures in docs/export.md."""
+"""A 50,000-entry campaign on the real process. Run with -s to see its figures."""
 
 import asyncio
 import gzip

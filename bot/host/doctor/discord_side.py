@@ -109,7 +109,7 @@ async def _check_server(report: Report, subject: str, client: discord.Client, gu
         try:
             channel = await server.fetch_channel(channel_id)
         except discord.NotFound:
-            report.note(f"Channel {channel_id}", "It was deleted, so use `/campaign link` where you play now.")
+            report.note(f"Channel {channel_id}", "It was deleted, so use `/campaign restore` in a new one if need be.")
         except discord.Forbidden:
             report.fault(f"Channel {channel_id}", "The bot cannot see it, so allow View Channel in its permissions.")
         else:
