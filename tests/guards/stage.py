@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from bot.messages.control_ids import STORED, read_call, split_id
@@ -24,10 +25,10 @@ class Say(NamedTuple):
 
 
 class Press(NamedTuple):
-    """The newest button or menu option whose label starts with this pattern."""
+    """The newest button or menu option whose label starts with this pattern, or whose id names this user."""
 
     who: str
-    label: str
+    label: "str | Ref"
     until: str = ""  # Press again and again, until the answer has a control whose label starts with this.
 
     def fits(self, control):
@@ -50,6 +51,13 @@ class Ref(NamedTuple):
     """An option's value that is a user, a channel or a file of the stage."""
 
     name: str
+
+
+class Soon(NamedTuple):
+    """An option's value that is some hours ahead on the bot's clock, in UTC, written in this format."""
+
+    hours: int
+    format: str
 
 
 class Control(NamedTuple):
@@ -157,7 +165,14 @@ class Stage:
     def _meant(self, value):
         if isinstance(value, Ref):
             return getattr(self, value.name)
+        if isinstance(value, Soon):
+            return format(datetime.fromtimestamp(self.now, UTC) + timedelta(hours=value.hours), value.format)
         return self.words.get(value, value) if isinstance(value, str) else value
+
+    @property
+    def now(self):
+        """The bot's clock, which every stage's waiting moves on."""
+        return time.time() + self.discord.clock_ahead
 
     @property
     def export(self):
@@ -173,9 +188,13 @@ class Stage:
         return sorted(set(found), key=lambda message: message.id)
 
     async def control(self, label):
+        def fits(control):
+            return (
+                str(self._meant(label).id) in control.id if isinstance(label, Ref) else re.match(label, control.label)
+            )
+
         def newest():
-            found = [each for each in controls_on(self.messages[::-1]) if re.match(label, each.label)]
-            return found and found[0]
+            return next(filter(fits, controls_on(self.messages[::-1])), None)
 
         if not newest():  # It may be in the outbox, behind the messages of every other stage.
             await self.caught_up()
@@ -210,5 +229,5 @@ class Stage:
             EXISTS (SELECT 1 FROM outbox WHERE campaign = c.id AND due IS NOT NULL)
             OR EXISTS (SELECT 1 FROM record WHERE campaign = c.id AND due <= ?2))
         """
-        now = time.time() + self.discord.clock_ahead
+        now = self.now
         await until(lambda: not query(self.discord.database, sql, str(self.guild.id), now), 120)
