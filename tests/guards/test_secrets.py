@@ -5,9 +5,11 @@ from difflib import unified_diff
 
 import pytest
 
+from data import workbooks
 from tests.guards.rows import COMMANDS, SCENES
 from tests.guards.scenes import CAROUSE, HOUR, ana, bo, gm
 from tests.guards.stage import HIDDEN, Press, Ref, Say, Stage, Wait, controls_on
+from tests.loopback.table import caught_up
 from tests.support.actions import ACTIONS
 from tests.support.answers import components_of, texts_in
 
@@ -31,8 +33,15 @@ def seen(message):
     parts = [message.body.get("content") or "", *texts_in(layout), f"private: {message.ephemeral}"]
     parts += [f"colour: {each.get('accent_color')}" for each in layout]
     parts += [control.label for control in controls_on([message])]
-    parts += [repr(file.content) if file.filename.endswith(".png") else file.content.decode() for file in message.files]
+    parts += map(contents, message.files)
     return timeless("\n".join(parts)).replace("\\n", "\n")
+
+
+def contents(file):
+    if file.filename.endswith(".xlsx"):
+        sheets = workbooks.read(file.filename, file.content)
+        return "\n".join(f"{sheet.name}: {row}" for sheet in sheets for row in sheet.rows)
+    return repr(file.content) if file.filename.endswith(".png") else file.content.decode()
 
 
 def timeless(text):
@@ -48,7 +57,7 @@ def views(long_run):
 
 async def look_around(stage, who, views, typed):
     """Every view, every page of it, every suggestion, and the user's DMs and channel."""
-    await stage.caught_up()
+    await caught_up(stage.discord)  # Live messages too, whose edits come a moment after the change.
     user, found = getattr(stage, who), []
     for view in views:
         reply = await stage.take(view, who)
@@ -120,7 +129,7 @@ async def test_nothing_tells_a_gm_or_another_player_whether_a_hidden_die_was_kep
     kept = await watch(discord, views, hidden_dice("2 6 1", "Withhold"), ["gm", "bo"])
     had_none = await watch(discord, views, hidden_dice("2 3 1", "Give all"), ["gm", "bo"])
     assert "rolled in secret" in "".join(kept)
-    assert not differences(kept, had_none)
+    assert not (found := differences(kept, had_none)), found
 
 
 async def test_the_comparison_notices_a_die_that_its_own_player_can_see(discord, views):
@@ -167,4 +176,4 @@ async def test_nothing_tells_a_player_whether_there_is_a_hidden_npc(discord, vie
     with_one = await watch(discord, views, hidden_npc(exists=True), ["ana"], ("", HIDDEN))
     without = await watch(discord, views, hidden_npc(exists=False), ["ana"], ("", HIDDEN))
     assert HIDDEN in "".join(without)
-    assert not differences(with_one, without)
+    assert not (found := differences(with_one, without)), found
