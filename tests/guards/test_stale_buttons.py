@@ -24,7 +24,7 @@ from tests.guards.scenes import (
     gm,
 )
 from tests.guards.stage import Press, Stage, controls_on
-from tests.loopback.table import query
+from tests.loopback.table import caught_up, query
 from tests.support.answers import is_refusal
 
 # Moments at which the bot asks something, or refuses with a next step.
@@ -49,7 +49,7 @@ QUESTIONS = {
     "too-soon": (*PLACED, *[ana("reliance invoke", motivation="Duty")] * 2),
 }
 MOMENTS = {f"{place}-{scene}": (*scene.before, *scene.steps[:1]) for place, scene in enumerate(SCENES)} | QUESTIONS
-REPEATS = {"roll"}  # Roll again.
+REPEATS = {"roll", "campaign board"}  # Roll again, and the board, which moves when it is posted again.
 
 
 async def shown(discord, steps):
@@ -95,7 +95,7 @@ async def check_new_kinds(process, steps, pressed):
         before = stage.stored()
         again = await process.press(user, control.message, control.component, control.values)
         assert stage.stored()[0][:2] == before[0][:2], f"{control.label} acted again"
-        if split_id(control.id).stamp and is_refusal(again) and not control.message.body.get("flags"):
+        if split_id(control.id).stamp and is_refusal(again) and not control.message.ephemeral:
             assert "\n" in again.text.replace(UNCHANGED, "").strip(), f"{control.label} did not show the present state"
         stage = None
 
@@ -103,14 +103,23 @@ async def check_new_kinds(process, steps, pressed):
 @shares_a_process
 async def test_a_button_acts_once_and_then_shows_how_things_stand(process):
     """Many moments show the same kind of button, and once is enough. So this is one test, which one worker runs."""
-    pressed = set()
+    pressed, faults = set(), []
     for moment, steps in MOMENTS.items():
         try:
             await check_new_kinds(process, steps, pressed)
-        except Exception as error:
-            error.add_note(f"The moment was {moment}.")
-            raise
+        except AssertionError as error:
+            faults.append(f"{moment}: {error}")
+    assert not faults, "\n".join(faults)
     assert not process.complained
+
+
+async def test_two_presses_in_flight_leave_one_board(discord):
+    await discord.start()
+    stage = await Stage(discord).seat()
+    pin = await stage.control("GM: pin the board")
+    await asyncio.gather(*(discord.press(stage.gm, pin.message, pin.component) for _ in range(2)))
+    await caught_up(discord)
+    assert sum("This board keeps itself up to date" in message.text for message in stage.messages) == 1
 
 
 @shares_a_process
