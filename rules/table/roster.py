@@ -81,7 +81,8 @@ def set_absence(draft: Draft, player: Person, number: int, *, away: bool) -> Non
     if will_be_at(draft, number, player.id) != away:
         raise Refusal(f"{player.name} is already marked {'absent from' if away else 'present for'} session {number}.")
     sign_up = bool(session and session.sign_up)
-    mark = Joined(number, player.id) if sign_up else Absence(number, player.id)
+    ahead = not (session and session.started)
+    mark = Joined(number, player.id) if sign_up else Absence(number, player.id, ahead)
     if away == sign_up:
         draft.drop(mark)
     else:

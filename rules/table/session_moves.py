@@ -173,9 +173,13 @@ def cancel(draft: Draft, session: Session) -> Cancelled:
         raise Refusal("No session is running, so there is none to drop. To take back an end, use `/session reopen`.")
     waiting = waiting_start(draft, session, draft.now)
     is_highest = session == newest(draft)
+    marked_ahead = [each for each in draft.all(Absence) if each.session == session.number and each.ahead]
     _erase(draft, {session.number})
     if is_highest and session.scheduled:
         _renumber_absences(draft, after=session.number)
+    elif is_highest:  # The start may have been a slip, and the night that they will miss still to come.
+        for absence in marked_ahead:
+            draft.put(absence)
     if not is_highest:  # A die withheld in it lasts from now.
         draft.put(Session(session.number, draft.now, running=False, sign_up=True, ended_in=draft.number, dropped=True))
     elif not draft.count(Session):

@@ -107,6 +107,7 @@ class Absence(Record, frozen=True):
     keyed_by = ("session", "player")
     session: SessionNumber
     player: UserId
+    ahead: bool = False  # It was marked before the session began.
 
 
 class Joined(Record, frozen=True):
