@@ -29,7 +29,7 @@ class Relationships(Mechanic):
     emoji = "🎲"
     modules = (tick, withhold, report, reserve, grant, roll_relationships, relationship)
     guards = GUARDS
-    watches = (Roll,)
+    watches = (Roll, Character)
     settings = SETTINGS
     presets = PRESETS
     primer = primer_for(DiceRules())
@@ -95,4 +95,5 @@ class Relationships(Mechanic):
         drop_old_rolls(ctx.draft)
 
     def react(self, ctx: Context) -> None:
+        reserves.carry_over_grants(ctx.draft)
         send_reports(ctx)

@@ -1,10 +1,11 @@
 """Gives a Discord user all that a person with no account had. The field types say which fields hold that person."""
 
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from msgspec.structs import replace
 
 from rules.core.fields import Person, Value
+from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.maintenance.text_fields import text_fields
 from rules.table.campaign import Player
@@ -14,6 +15,14 @@ from rules.table.invariants import faults
 from rules.table.people import without_account
 
 
+@runtime_checkable
+class MayBeSecret(Protocol):
+    """A record with a secret, which would be told by whether a hand-over breaks a rule."""
+
+    def secret_clash(self, ledger: Ledger, person: str, to: str) -> str | None:
+        """Why the two cannot be one player. The answer is the same whatever the secret is."""
+
+
 def hand_over(draft: Draft, person: str, to: Person) -> tuple[Person, list[Character]]:
     """Make them one player. Returns who the person was, and the characters that they played.
 
@@ -21,6 +30,9 @@ def hand_over(draft: Draft, person: str, to: Person) -> tuple[Person, list[Chara
     """
     was = without_account(draft, person)
     theirs = [pc for pc in draft.all(Character) if pc.player == was.id]
+    for record in draft:
+        if isinstance(record, MayBeSecret) and (reason := record.secret_clash(draft, was.id, to.id)):
+            raise _not_yet(was, to, reason)
     seat = draft.get(Player, was.id)
     draft.drop(seat)
     if not draft.find(Player, to.id):
@@ -31,11 +43,15 @@ def hand_over(draft: Draft, person: str, to: Person) -> tuple[Person, list[Chara
         if not draft.find(type(new), *new.key):
             draft.stage(type(new), new.key, new)
     if fault := next(faults(draft), None):
-        raise Refusal(
-            f"{was.name} and {to.name} can't be made one player yet, because it would mean that {fault}. "
-            "`/character transfer` hands over a character alone."
-        )
+        raise _not_yet(was, to, f"it would mean that {fault}")
     return was, theirs
+
+
+def _not_yet(was: Person, to: Person, reason: str) -> Refusal:
+    return Refusal(
+        f"{was.name} and {to.name} can't be made one player yet, because {reason}. "
+        "`/character transfer` hands over a character alone."
+    )
 
 
 def _rewritten(part: Any, old: str, new: Person, holds: str | None = None) -> Any:

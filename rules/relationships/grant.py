@@ -47,11 +47,16 @@ def granted_behind(ledger: Ledger, roll: Roll) -> GrantedDie | None:
     return ledger.find(GrantedDie, -roll.session)
 
 
+def session_before(ledger: Ledger) -> int:
+    """The session that a die counts from, if it is given now."""
+    past = ended(ledger)
+    return past[-1].number if past else running(ledger)[0].number - 1
+
+
 def grant(draft: Draft, pc: Character, npc: Npc, face: int) -> GrantedDie:
     """Give a PC a die that can be spent at once. It is no part of any session's roll, or of the GM's report."""
     if npc.hidden:
         raise Refusal(f"{npc.name} is hidden, and a granted die is public. Reveal them first with `/npc edit`.")
-    relationship, past = draft.find(Relationship, pc.id, npc.id), ended(draft)
-    after = past[-1].number if past else running(draft)[0].number - 1
+    relationship = draft.find(Relationship, pc.id, npc.id)
     type = relationship.type if relationship else Type.POSITIVE
-    return draft.put(GrantedDie(draft.new_id(), pc.id, mention(npc), type, face, after, draft.now))
+    return draft.put(GrantedDie(draft.new_id(), pc.id, mention(npc), type, face, session_before(draft), draft.now))

@@ -11,7 +11,7 @@ from rules.core.records import Record
 from rules.core.refusal import Refusal
 from rules.relationships import MECHANIC
 from rules.relationships.calls import RollCall, next_call
-from rules.relationships.grant import GrantedDie, granted_behind
+from rules.relationships.grant import GrantedDie, granted_behind, session_before
 from rules.relationships.house_rules import Keep, RollAt
 from rules.relationships.rolls import Die, Roll, Spending
 from rules.table.cast import Character
@@ -80,9 +80,32 @@ def term_of(ledger: Ledger, roll: Roll) -> Term:
         return Term(awake, call.session if call else None, expired=call is not None, until_call=True)
     ends_with_own = roll.roll_at is RollAt.START and _is_known_to_be_at(ledger, session, roll.player)
     last = session if ends_with_own else first_attended_after(ledger, session, roll.player)
-    while last and ledger.find(SessionWithoutDice, last) and has_ended(ledger, last):
+    while last and _outlasts(ledger, roll, last):
         last = first_attended_after(ledger, last, roll.player)
     return Term(awake, last, expired=last is not None and has_ended(ledger, last))
+
+
+def _outlasts(ledger: Ledger, roll: Roll, number: int) -> bool:
+    """Whether a session gave no chance to spend a die: dice were off, or its PC had no player to sign up."""
+    if ledger.find(SessionWithoutDice, number) and has_ended(ledger, number):
+        return True
+    awaits_player = not (roll.player or roll.spent) and granted_behind(ledger, roll)
+    return bool(awaits_player and (session := ledger.find(Session, number)) and session.sign_up)
+
+
+def carry_over_grants(draft: Draft) -> None:
+    """Keep each granted die live or expired as it was, when its PC passes to a player who was at other sessions."""
+    for granted in draft.all(GrantedDie):
+        if granted.spent_in or draft.base.find(GrantedDie, granted.id) != granted:
+            continue
+        before, now = granted.as_roll(draft.base), granted.as_roll(draft)
+        if before.player == now.player:
+            continue
+        had_expired, has_expired = term_of(draft.base, before).expired, term_of(draft, now).expired
+        if has_expired and not had_expired:
+            draft.put(replace(granted, after=session_before(draft)))
+        elif had_expired and not has_expired:
+            draft.drop(granted)
 
 
 def _is_known_to_be_at(ledger: Ledger, session: int, player: str | None) -> bool:

@@ -101,6 +101,20 @@ class Roll(Record, frozen=True):
     def released(self) -> list["Die"]:
         return [] if self.pending or self.keep is Keep.ALL else [die for die in self.boons if die.place != self.kept]
 
+    @property
+    def may_have_kept_one(self) -> bool:
+        """Whether it has used its player's one die for the session, for all that the table knows."""
+        return self.keep is Keep.ONE and (self.hidden or self.kept is not None)
+
+    def secret_clash(self, ledger: Ledger, person: str, to: str) -> str | None:
+        """Why two players cannot be made one: each may have kept a die from this session, and one is a secret."""
+        if self.hidden and self.may_have_kept_one and self.player in (person, to):
+            other = to if self.player == person else person
+            theirs = (roll for roll in ledger.all(Roll) if (roll.session, roll.player) == (self.session, other))
+            if any(roll.may_have_kept_one for roll in theirs):
+                return f"each may have withheld a die from session {self.session}"
+        return None
+
     def faults(self, ledger: Ledger) -> Iterator[str]:
         if self.keep is not Keep.ONE and (self.pending or self.kept is not None):
             yield "a die is chosen from a roll that has no choice"
