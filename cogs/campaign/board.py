@@ -57,10 +57,13 @@ def _session_lines(ctx: Context, playing: Sequence[Session]) -> list[str]:
     if not playing:
         last = newest(ctx.draft)
         return [f"**Session {last.number}** {'has ended' if last.started else 'has not begun'}."]
-    return [
-        f"**Session {each.number}** is running" + (f" until {moment(each.until, 't')}." if each.until else ".")
-        for each in playing
-    ]
+    return [f"**Session {each.number}** {_running_state(ctx, each)}." for each in playing]
+
+
+def _running_state(ctx: Context, session: Session) -> str:
+    if not session.until:
+        return "is running"
+    return "is past its time" if session.until <= ctx.now else f"is running until {moment(session.until, 't')}"
 
 
 def _session_buttons(ctx: Context, playing: Sequence[Session]) -> list[Button]:

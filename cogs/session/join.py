@@ -1,5 +1,6 @@
 """The buttons that fill the roster of a sign-up session."""
 
+from bot.cog import mechanics
 from bot.commands.access import Access, no_character
 from bot.commands.action import control
 from bot.commands.context import Context
@@ -48,5 +49,12 @@ def add(ctx: Context, number: int, player: str) -> Card:
 
 
 def _joined(ctx: Context, player: Person, number: int) -> Card:
+    before = _lasting_lines(ctx, player)
     roster.join(ctx.draft, player, number)
-    return Card(lines=[ctx.tell(f"$player joined session {number}.", player=player)], colour=Colour.QUIET)
+    changed = [line for line in _lasting_lines(ctx, player) if line not in before]
+    return Card(lines=[ctx.tell(f"$player joined session {number}.", player=player), *changed], colour=Colour.QUIET)
+
+
+def _lasting_lines(ctx: Context, player: Person) -> list[str]:
+    """How long what they hold lasts. Joining after the roll's call, or after the end, expires a die at once."""
+    return [line for mechanic in mechanics(ctx) for line in mechanic.after_absence(ctx, player.id)]

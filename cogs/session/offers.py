@@ -41,7 +41,7 @@ def catch_up(ctx: Context, session: Session, length: str | None = None) -> Offer
         unplayed = DID_NOT_PLAY.button("We didn't play", **this)
     else:
         ending = following
-        onward = WE_PLAYED.button(f"We played {ending}: close it and roll", **this)
+        onward = WE_PLAYED.button(f"We played {ending}: close it", **this)
         unplayed = DID_NOT_PLAY.button("We didn't play", number=ending)
     return offer_to_end(ctx, ending, onward.primary(), unplayed)
 

@@ -53,7 +53,7 @@ async def test_a_slot_whose_time_is_over_is_offered_as_played_and_not_opened(tab
     await table.wait(7 * DAY + 4 * HOUR)
     ended = await table.gm.does("session end")
     assert not newest(await table.ledger()).running
-    assert "We played 2: close it and roll" in ended.labels
+    assert "We played 2: close it" in ended.labels
 
 
 async def test_an_end_that_comes_a_week_late_offers_the_session_played_since(table):

@@ -96,10 +96,10 @@ async def test_the_offer_to_close_an_unstarted_session_outlasts_an_edit(table):
     await table.wait(7 * DAY)
     closing = await table.gm.does("session end")
     await table.ana.press(await table.ana.does("roll-relationships", rolled="6"), "Withhold")
-    assert "We played 2: close it and roll" in now_shows(table, closing).labels
+    assert "We played 2: close it" in now_shows(table, closing).labels
     assert "expires Ana's 6" in now_shows(table, closing)
     await table.gm.does("session start")
-    assert "We played 2: close it and roll" not in now_shows(table, closing).labels
+    assert "We played 2: close it" not in now_shows(table, closing).labels
 
 
 async def test_the_offer_to_go_on_from_session_one_outlasts_an_edit(table):

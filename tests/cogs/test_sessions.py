@@ -42,7 +42,7 @@ async def test_after_a_roll_the_first_start_is_session_one_and_offers_two(table)
 
 async def test_ending_with_none_running_offers_to_count_the_forgotten_one(table):
     await table.gm.does("session end")
-    prompt = await table.gm.press(await table.gm.refused("session end"), "We played 2: close it and roll")
+    prompt = await table.gm.press(await table.gm.refused("session end"), "We played 2: close it")
     assert "Session 2 has ended" in prompt
     assert "session 2" in await table.ana.press(prompt, "Roll")
 

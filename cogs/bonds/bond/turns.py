@@ -18,7 +18,7 @@ from rules.bonds.slots import LATER_VALUE
 from rules.bonds.turns import BondTurn, end_go_round, open_turn, start_go_round, use_up, waiting
 from rules.table.cast import Character
 from rules.table.creation import Creation, in_creation
-from rules.table.sessions import Absence, Session
+from rules.table.sessions import Absence, Joined, Session
 
 _ELEMENT = Text("The person, place or event that you are bringing into the story")
 
@@ -60,7 +60,10 @@ def _turn_card_after(ctx: Context, *opening: str) -> Card:
 
 
 @live(
-    "go-round", watches=(BondTurn, Absence, Session, Creation, *THE_TABLE), remind_after=timedelta(days=2), single=True
+    "go-round",
+    watches=(BondTurn, Absence, Joined, Session, Creation, *THE_TABLE),
+    remind_after=timedelta(days=2),
+    single=True,
 )
 def go_round_post(ctx: Context, go_round: int) -> Card:
     if not (left := [turn for turn in waiting(ctx.draft) if turn.go_round == go_round]):
