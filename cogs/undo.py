@@ -18,6 +18,7 @@ from bot.messages.events import may_read
 from bot.messages.text import bold, shorten
 from bot.runner.corrections import find_slip
 from bot.runner.undo import MAX_QUOTED, described, recent, take_back, undoer
+from cogs.common.story import main_events
 from rules.core.journal import MAX_SENTENCE, Event
 from rules.core.names import tidy
 from rules.core.refusal import Refusal
@@ -132,7 +133,7 @@ async def undo(
 
 def _first_lines(ctx: Context, entry: JournalEntry, *, public: bool) -> list[str]:
     reader, secrets = (None, False) if public else (ctx.user.id, ctx.is_gm)
-    lines = (event_line(ctx.draft, event, reader, secrets=secrets) for event in entry.events)
+    lines = (event_line(ctx.draft, event, reader, secrets=secrets) for event in main_events(entry))
     return list(islice(filter(None, lines), LINES_SHOWN + 1))
 
 

@@ -202,3 +202,4 @@ async def test_a_spreadsheet_is_one_line_of_history_except_for_those_it_names(ta
         assert "added a spreadsheet" in whole
         assert "It had" not in whole
     assert "It had ties with Osk" in await table.ana.views("history", about="Osk")
+    assert "It had" not in await table.gm.does("undo")
