@@ -22,10 +22,10 @@ MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can t
 
 
 async def chronicle(
-    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str | None
 ) -> AsyncIterator[bytes]:
-    """What one GM may read, in pieces."""
-    yield _encoded(_cast(ledger))
+    """What one GM may read, in pieces. With no `gm`, it is what the whole table may read."""
+    yield _encoded(_cast(ledger, secrets=bool(gm)))
     lines, size, pieces = [], 0, 0
     async for line in _lines(database, campaign, ledger, last_entry, gm):
         lines.append(line)
@@ -39,9 +39,11 @@ async def chronicle(
     yield _encoded(lines)
 
 
-async def _lines(database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str) -> AsyncIterator[str]:
+async def _lines(
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str | None
+) -> AsyncIterator[str]:
     for session in await journal.sessions(database, campaign):
-        async for line in _chapter(database, campaign, ledger, last_entry, session):
+        async for line in _chapter(database, campaign, ledger, last_entry, session, secrets=bool(gm)):
             yield line
     yield "\n## The full record\n\n<details><summary>Everything that was done, with every roll</summary>"
     async for line in _full_record(database, campaign, ledger, last_entry, gm):
@@ -50,7 +52,7 @@ async def _lines(database: Database, campaign: int, ledger: Ledger, last_entry: 
 
 
 async def _chapter(
-    database: Database, campaign: int, ledger: Ledger, last_entry: int, session: int
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, session: int, *, secrets: bool
 ) -> AsyncIterator[str]:
     """One session's story. A very long one is told in parts, so that memory stays small."""
     story, began, count = Story(ledger), None, 0
@@ -58,18 +60,18 @@ async def _chapter(
     async for entry, undone_by in entries:
         if undone_by or entry.number > last_entry:
             continue
-        add_to_story(story, ledger, entry, secrets=True)
+        add_to_story(story, ledger, entry, secrets=secrets)
         began, count = began or entry.at, count + 1
         if count == MOST_ENTRIES:
-            for line in _told(story, ledger, session, began):
+            for line in _told(story, ledger, session, began, secrets=secrets):
                 yield line
             story, began, count = Story(ledger), None, 0
-    for line in _told(story, ledger, session, began) if began else ():
+    for line in _told(story, ledger, session, began, secrets=secrets) if began else ():
         yield line
 
 
-def _told(story: Story, ledger: Ledger, session: int, began: datetime) -> Iterator[str]:
-    if parts := story_parts(story, ledger, secrets=True):
+def _told(story: Story, ledger: Ledger, session: int, began: datetime, *, secrets: bool) -> Iterator[str]:
+    if parts := story_parts(story, ledger, secrets=secrets):
         yield f"\n## Session {session}\n\n*{_spelled(began.astimezone(UTC).date())}*"
     for heading, lines in parts:
         yield f"\n### {heading}\n"
@@ -81,7 +83,7 @@ def _spelled(day: date) -> str:
 
 
 async def _full_record(
-    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str
+    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str | None
 ) -> AsyncIterator[str]:
     undone_by = await _undoings(database, campaign, last_entry, gm)
     heading = None
@@ -89,7 +91,7 @@ async def _full_record(
         for entry in entries:
             undoing, today = undone_by.get(entry.number), entry.at.astimezone(UTC).date()
             for event in main_events(entry):
-                if not (line := event_line(ledger, event, gm, secrets=True, undone_by=undoing)):
+                if not (line := event_line(ledger, event, gm, secrets=bool(gm), undone_by=undoing)):
                     continue
                 if heading != (entry.session, today):
                     heading = entry.session, today
@@ -97,7 +99,7 @@ async def _full_record(
                 yield f"- {line}"
 
 
-async def _undoings(database: Database, campaign: int, last_entry: int, gm: str) -> dict[int, Entry[Record]]:
+async def _undoings(database: Database, campaign: int, last_entry: int, gm: str | None) -> dict[int, Entry[Record]]:
     """An undoing for each entry that was undone. To save memory, one stands for all that look the same to this GM."""
     undone_by: dict[int, Entry[Record]] = {}
     alike: dict[tuple[bool, bool], Entry[Record]] = {}
@@ -109,7 +111,7 @@ async def _undoings(database: Database, campaign: int, last_entry: int, gm: str)
     return undone_by
 
 
-def _cast(ledger: Ledger) -> Iterator[str]:
+def _cast(ledger: Ledger, *, secrets: bool) -> Iterator[str]:
     yield f"# {escape(ledger.get(Campaign).name)}"
     yield f"\nRun by {listed([bold(gm.name) for gm in ledger.all(Gm)])}. Dates are in UTC."
     yield "\n## The cast\n"
@@ -118,9 +120,11 @@ def _cast(ledger: Ledger) -> Iterator[str]:
         played = f", played by {escape(player.name)}" if player else ""
         yield f"- {bold(pc.name)}{played}{' (retired)' if pc.retired else ''}"
     for npc in ledger.all(Npc):
+        if npc.hidden and not secrets:
+            continue
         status = "" if npc.status is Status.PRESENT else f" ({npc.status})"
         description = f": {escape(npc.description)}" if npc.description else ""
-        yield f"- {bold(npc.label)}, {npc.kind}{status}{description}{aside(npc.note)}"
+        yield f"- {bold(npc.label)}, {npc.kind}{status}{description}{aside(npc.note) if secrets else ''}"
 
 
 def _encoded(lines: Iterable[str]) -> bytes:

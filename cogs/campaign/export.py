@@ -10,6 +10,7 @@ from io import BytesIO
 from typing import Annotated
 
 from bot.commands.access import Access, admit
+from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.options import Pick
 from bot.delivery.direct import post_now
@@ -117,12 +118,26 @@ async def _announce_unrecorded(ctx: Context) -> None:
 
 
 async def _as_chronicle(ctx: Context) -> Card:
+    file = await _chronicle_file(ctx, ctx.user.id, "md")
+    lines = ["The story so far, session by session. It includes what only GMs see, so share the players' copy instead."]
+    return Card(f"{ctx.campaign.name}: chronicle", lines, [players_copy.button("Copy for the players")], file=file)
+
+
+@control("campaign.players-copy", Access.GM)
+def players_copy(ctx: Context) -> Later:
+    return Later(partial(_as_players_chronicle, ctx))
+
+
+async def _as_players_chronicle(ctx: Context) -> Card:
+    file = await _chronicle_file(ctx, None, "players.md")
+    lines = ["This copy has no hidden NPCs, GM notes or hidden dice, so you can hand it to the table."]
+    return Card(f"{ctx.campaign.name}: the players' chronicle", lines, file=file)
+
+
+async def _chronicle_file(ctx: Context, gm: str | None, suffix: str) -> File:
     async with ctx.campaigns.long_job:
         ledger, last_entry = await _snapshot(ctx)
-        pieces = chronicle(ctx.database, ctx.campaign_id, ledger, last_entry, ctx.user.id)
-        file = await _file(ctx, "md", pieces)
-    lines = ["The story so far, session by session. It includes what only GMs see, so read it before you share it."]
-    return Card(f"{ctx.campaign.name}: chronicle", lines, file=file)
+        return await _file(ctx, suffix, chronicle(ctx.database, ctx.campaign_id, ledger, last_entry, gm))
 
 
 async def _as_spreadsheet(ctx: Context) -> Card:

@@ -5,7 +5,7 @@ import pytest
 from rules.table.cast import Npc
 from rules.table.npc_ties import NpcTie
 from tests.support.answers import components_of
-from tests.support.keeping import elsewhere, exported, imported
+from tests.support.keeping import download, elsewhere, exported, imported
 
 
 async def court(table, *, hidden=False):
@@ -184,3 +184,24 @@ async def test_a_hidden_npcs_ties_and_death_are_only_in_the_gms_recap(table):
     assert (await table.ana.views("recap")).text == empty
     await table.gm.press(await table.gm("npc remove", npc="Spider"), "Remove")
     assert (await table.ana.views("recap")).text == empty
+
+
+async def test_nothing_secret_changes_the_players_copy_of_the_chronicle(table):
+    async def players_copy():
+        own = await table.gm("campaign export", format="chronicle")
+        return (await download(await table.gm.press(own, "Copy for the players"))).decode()
+
+    await table.ana.does("npc add", name="Queen", description="Old")
+    await table.bo.does("note", text="The bell rang")
+    before = await players_copy()
+    assert "- **Queen**, person: Old" in before
+    assert "The bell rang" in before
+    await table.gm("npc edit", npc="Queen", note="is dying")
+    await table.gm("npc add", name="Spider", hidden=True)
+    await table.gm("npc tie", npc="Spider", to="Queen", how="serves", reason="for gold")
+    await table.gm("note", text="He has the key", about="Spider")
+    await table.gm("standing set", npc="Spider", level=-2)
+    await table.gm("undo")
+    assert await players_copy() == before
+    own = (await exported(table, format="chronicle")).decode()
+    assert all(secret in own for secret in ("is dying", "Spider", "for gold", "He has the key"))

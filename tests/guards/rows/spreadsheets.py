@@ -4,9 +4,11 @@ from tests.guards.scenes import GM, RELATED, button, does, gm, reads
 from tests.loopback import Upload
 
 FILE = Upload("ties.csv", b"Character,NPC,Type,Score\nAna,The Heron Queen,positive,2\n")
+CHRONICLE = (gm("campaign export", format="chronicle"),)
 
 SCENES = [
     does(GM, "reserve grant", RELATED, npc="Osk", face=6, character="Ana"),
     reads(GM, "campaign export", RELATED, format="spreadsheet"),
     button(GM, "campaign.add", (gm("campaign import", file=FILE),), "Add$"),
+    button(GM, "campaign.players-copy", CHRONICLE, "Copy for the players", changes=False),
 ]
