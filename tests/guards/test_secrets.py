@@ -57,7 +57,6 @@ def views(long_run):
 
 async def look_around(stage, who, views, typed):
     """Every view, every page of it, every suggestion, and the user's DMs and channel."""
-    await caught_up(stage.discord)  # Live messages too, whose edits come a moment after the change.
     user, found = getattr(stage, who), []
     for view in views:
         reply = await stage.take(view, who)
@@ -86,11 +85,12 @@ async def replies_to(stage, step):
 
 async def watch(discord, views, chapters, watchers, typed=("",)):
     stage, found = await Stage(discord).seat(), []
+    await caught_up(discord)
     for chapter in chapters:
         for step in chapter:
             for reply in await replies_to(stage, step):
                 found += map(seen, reply.messages) if reply and step.who in watchers else ()
-            await stage.caught_up()
+            await caught_up(discord)  # Live messages too, or chance decides which changes share an edit.
         for who in watchers:
             found += await look_around(stage, who, views, typed)
     return "\n".join(found).splitlines()
