@@ -98,23 +98,6 @@ def values_for(parameter):
     return [lambda _, value=value: value for value in values]
 
 
-@pytest.mark.parametrize("command", [name for name in COMMANDS if ACTIONS[name].parameters])
-async def test_every_option_answers_odd_values(process, long_run, command):
-    scene = COMMANDS[command]
-    step, probe = scene.steps[0], Probe(process, scene.before, long_run)
-    for name, parameter in ACTIONS[command].parameters.items():
-        for value_on in probe.some(values_for(parameter), f"{command} {name}"):
-            stage = await probe.ready()
-            value, where = value_on(stage), getattr(stage, scene.where)
-            if parameter.option.suggests:
-                filled = stage.typed(step.options) | {name: value}
-                for focused in (other for other, each in ACTIONS[command].parameters.items() if each.option.suggests):
-                    await process.complete(getattr(stage, step.who), where, command, focused, **filled)
-                    process.tally["suggestions"] += 1
-            odd = step._replace(options=step.options | {name: value})
-            await probe.send(odd, value, where, shown=(command, name) not in NOT_SHOWN)
-
-
 @pytest.mark.parametrize("action", FORMS)
 async def test_every_field_of_a_form_answers_odd_values(process, long_run, action):
     before, press, fill = FORMS[action]
@@ -152,3 +135,21 @@ async def test_a_command_that_a_user_typed_stays_text_in_a_refusal_and_ours_can_
     assert is_refusal(reply)
     assert traces(reply.messages[0].body) == [name]
     assert "</reliance invoke:" in reply.text
+
+
+# Last, because it founds campaigns faster than the bot may DM their GMs, and a later test would wait behind those DMs.
+@pytest.mark.parametrize("command", [name for name in COMMANDS if ACTIONS[name].parameters])
+async def test_every_option_answers_odd_values(process, long_run, command):
+    scene = COMMANDS[command]
+    step, probe = scene.steps[0], Probe(process, scene.before, long_run)
+    for name, parameter in ACTIONS[command].parameters.items():
+        for value_on in probe.some(values_for(parameter), f"{command} {name}"):
+            stage = await probe.ready()
+            value, where = value_on(stage), getattr(stage, scene.where)
+            if parameter.option.suggests:
+                filled = stage.typed(step.options) | {name: value}
+                for focused in (other for other, each in ACTIONS[command].parameters.items() if each.option.suggests):
+                    await process.complete(getattr(stage, step.who), where, command, focused, **filled)
+                    process.tally["suggestions"] += 1
+            odd = step._replace(options=step.options | {name: value})
+            await probe.send(odd, value, where, shown=(command, name) not in NOT_SHOWN)
