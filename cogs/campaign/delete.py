@@ -1,6 +1,7 @@
 """/campaign delete"""
 
 from functools import partial
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -19,12 +20,18 @@ from data import exports
 from data.commits import Commit, commit_of
 from rules.table.cast import Character, Npc
 
+MEASURED_AT_ONCE = 2000  # Entries. The question measures the journal, and play should not wait on a long one.
+
 
 @campaign.command(Access.GM)
 async def delete(ctx: Context) -> Later:
     """Delete this campaign and its whole history, for good."""
     if ctx.call.confirmed:
         return Later(partial(_deleted, ctx))
+    return Later(partial(_ask, ctx)) if ctx.number > MEASURED_AT_ONCE else await _ask(ctx)
+
+
+async def _ask(ctx: Context) -> NoReturn:
     characters, npcs = (len(ctx.draft.all(kind)) for kind in (Character, Npc))
     excess = await exports.past_limits(ctx.database, ctx.campaign_id)
     warning = f" An export could not bring it back, because {excess}. Archiving keeps it whole." if excess else ""

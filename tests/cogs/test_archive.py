@@ -1,6 +1,7 @@
 import discord
 import pytest
 
+from cogs.campaign import delete
 from data import exports
 from rules.table.campaign import Campaign
 from tests.support.keeping import TABLES, elsewhere, on_disk, play, posts_in, rows
@@ -67,6 +68,15 @@ async def test_deleting_asks_first_and_only_a_gm_may(table):
     await table.gm.does("campaign add-gm", user=table.bo)
     await table.bo.does("campaign remove-gm", user=table.gm)
     assert "Only a GM" in await table.gm.press(question, "Delete")
+
+
+async def test_a_long_journal_is_measured_while_discord_waits(table, monkeypatch):
+    monkeypatch.setattr(delete, "MEASURED_AT_ONCE", 1)
+    question = await table.gm("campaign delete")
+    assert question.result.response.message.edited_at
+    assert question.private
+    await table.gm.press(question, "Delete")
+    assert "gm deleted Harbour Lights" in table.posts[-1]
 
 
 async def test_a_deleted_campaign_leaves_the_file_and_the_table_is_told(table):
