@@ -12,7 +12,10 @@ from bot.commands.context import Context
 from bot.commands.lookup import AnyNpc
 from bot.commands.options import Flag, Number, Pick
 from bot.messages.cards import Card, Field, Form
+from cogs.bonds.bond import declare
 from cogs.chains import chain
+from rules.bonds.slots import Slot
+from rules.table.cast import Character
 from tests.loopback.forms import fields_in
 from tests.support.answers import is_refusal
 
@@ -138,3 +141,12 @@ class TestANameThatMayBeNew:
             await table.gm.does("npc add", name=f"Guard {number}")
         fields = fields_in((await self.form(table)).form)
         assert ("npc.known" in fields, fields["npc"]["required"]) == (offered, not offered)
+
+
+async def test_only_a_gms_form_asks_for_a_bonds_value(table, monkeypatch):
+    offer = declare.declare.button("Open", character=(await table.ledger()).all(Character)[0].id, slot=Slot.MENTOR)
+    monkeypatch.setattr(chain.forge, "handler", lambda ctx, **_: Card("Forms", controls=[offer]))
+    card = await table.ana("chain forge", target="Bo")
+    assert "value" not in kinds(await table.ana.press(card, "Open"))
+    card = await table.gm("chain forge", character="Ana", target="Bo")
+    assert "value" in kinds(await table.gm.press(card, "Open"))

@@ -143,3 +143,13 @@ async def test_undo_passes_over_the_posting_of_the_board(table):
     await table.gm.does("npc add", name="Osk")
     await table.gm.does("campaign board")
     assert "Osk joined the cast" in await table.gm.does("undo")
+
+
+async def test_the_board_loses_a_forgotten_name_with_no_further_play(table):
+    await table.ana.does("relationship add", npc="Duke", type="negative")
+    await table.gm.does("campaign board")
+    assert "Ana" in await pinned(table)
+    await table.ana.press(await table.ana("forget-me"), "Forget me")
+    board = await pinned(table)
+    assert "Harbour Lights" in board
+    assert "Ana" not in board

@@ -100,3 +100,11 @@ async def test_the_examples_of_a_first_evening_can_be_played_in_order(table):
     ]
     for user, name in evening:
         await user.does(name, **example_of(ACTIONS[name]))
+
+
+async def test_the_primer_follows_the_house_rules(table):
+    assert "one that you may withhold" in await table.ana.views("help", topic="Relationship dice")
+    await table.gm.does("campaign settings", keep="all", starting_points=5)
+    primer = await table.ana.views("help", topic="Relationship dice")
+    assert "Spend 5 points" in primer
+    assert "one that you may withhold" not in primer

@@ -1,6 +1,7 @@
 from cogs.campaign.spreadsheet import add
 from data import exports, workbooks
 from rules.chains.chain import Chain
+from rules.favors.favors import Favor
 from rules.relationships.scores import Relationship
 from rules.table.cast import Character, Npc
 from tests.support.keeping import download, elsewhere, exported, imported
@@ -203,3 +204,8 @@ async def test_a_spreadsheet_is_one_line_of_history_except_for_those_it_names(ta
         assert "It had" not in whole
     assert "It had ties with Osk" in await table.ana.views("history", about="Osk")
     assert "It had" not in await table.gm.does("undo")
+
+
+async def test_favors_need_no_column_for_who_earned_them(table):
+    await added(table.gm, csv("Favors,Story\n2,The harbour fire\n"))
+    assert [favor.story for favor in (await table.ledger()).all(Favor)] == ["The harbour fire"] * 2
