@@ -27,6 +27,8 @@ DICE_NAMED = 12
 
 reserve = Group("reserve", "The die that you withheld")
 
+Aid = Annotated[str | None, Text("The help that you hope for")]
+
 
 class HeldDie(NamedTuple):
     id: int  # Its session, where a player withholds one die in each.
@@ -95,40 +97,45 @@ def reserve_card(ctx: Context, character: Character | None = None) -> Card:
     return Card("In reserve", lines or [none], _spend_controls(ctx, ready))
 
 
-def _spend_controls(ctx: Context, dice: Sequence[Die]) -> Sequence[Control]:
-    """A button for each die that differs from the older ones."""
+def _differing(ctx: Context, dice: Sequence[Die]) -> dict[str, Die]:
+    """Each die that differs from the older ones, by the label of its button."""
     several = len({die.roll.pc for die in dice}) > 1
     by_label: dict[str, Die] = {}
     for die in dice:
         whose = f"{shorten(ctx.name(die.roll.pc), 25)}'s " if several else ""
         by_label.setdefault(f"Spend {whose}{die.face} · {shorten(ctx.name(die.result.npc), 40)}", die)
+    return by_label
+
+
+def _spend_controls(ctx: Context, dice: Sequence[Die]) -> Sequence[Control]:
+    by_label = _differing(ctx, dice)
     if len(by_label) == 1:
         return [spend_button(dice[0], "Spend it").once()]
     buttons = [spend_button(die, label) for label, die in by_label.items()]
     return choice_of(buttons[: 2 * MENU], "Spend a die")
 
 
-def spend_button(die: Die, label: str) -> Button:
+def spend_button(die: Die, label: str, aid: str | None = None) -> Button:
     session, pc, place = die.key
-    return spend_shown.button(label, session=session, pc=pc, place=place, stamp=roll_stamp(die.roll)).primary()
+    return spend_shown.button(label, session=session, pc=pc, place=place, stamp=roll_stamp(die.roll), aid=aid).primary()
 
 
 @control("relationships.spend", Access.TABLE)
-def spend_shown(ctx: Context, session: int, pc: int, place: int, stamp: int) -> Card:
+def spend_shown(ctx: Context, session: int, pc: int, place: int, stamp: int, aid: Aid = None) -> Card:
     """Spend the very die that a card showed. Which one was kept may be a secret, so no guard can check that."""
     for held in rules.reserve(ctx.draft):
         roll = held.die.roll
         if held.die.key == (session, pc, place) and roll_stamp(roll) == stamp and may_handle(ctx, roll):
             if roll.player != ctx.user.id:
                 ctx.play(ctx.draft.get(Character, pc))
-            return _spend(ctx, held, None)
+            return _spend(ctx, held, aid)
     raise Stale("You no longer hold that die.", reserve_card(ctx))
 
 
 @reserve.command(Access.TABLE)
 def spend(
     ctx: Context,
-    aid: Annotated[str | None, Text("The help that you hope for")] = None,
+    aid: Aid = None,
     die: Annotated[
         HeldDie | None, Among("Which die (your oldest if left out)", _held, "You hold no die like {}.")
     ] = None,
@@ -140,9 +147,19 @@ def spend(
         character or characters_of(ctx.draft, ctx.user.id) or rules.reserve_of(ctx.draft, ctx.user.id)
     ):
         _ask_whose(ctx)
+    return _spend(ctx, die.held if die else _oldest_or_ask(ctx, character, aid), aid)
+
+
+def _oldest_or_ask(ctx: Context, pc: Character | None, aid: str | None) -> Reserved:
+    """The oldest die. If several are as old and they differ, the player is asked which."""
+    unspent = _unspent(ctx, pc)
     with offering_catch_up(ctx):
-        held = die.held if die else rules.oldest(_unspent(ctx, character), character)
-    return _spend(ctx, held, aid)
+        oldest = rules.oldest(unspent, pc)
+    by_label = _differing(ctx, rules.as_old_as(oldest, unspent, pc))
+    if len(by_label) > 1:
+        buttons = [spend_button(die, label, aid).once() for label, die in by_label.items()]
+        raise RefusalWithButtons("Which die do you spend?", *choice_of(buttons[: 2 * MENU], "Spend a die"))
+    return oldest
 
 
 def _ask_whose(ctx: Context) -> None:

@@ -159,6 +159,13 @@ def oldest(unspent: Sequence[Reserved], pc: Character | None = None) -> Reserved
     raise Refusal("You hold no die. The 5s and 6s to hold come with `/roll-relationships`.")
 
 
+def as_old_as(first: Reserved, unspent: Sequence[Reserved], pc: Character | None = None) -> list[Die]:
+    """The dice of the same session as `first` that can be spent now. With a `pc`, only that character's, if any."""
+    ready = (each.die for each in unspent if each.term.awake and not each.term.expired)
+    dice = [die for die in ready if die.roll.session == first.die.roll.session]
+    return [die for die in dice if pc and die.roll.pc == pc.id] or dice
+
+
 def spend(draft: Draft, held: Reserved) -> Roll:
     roll = held.die.roll
     if not held.term.awake:
