@@ -216,6 +216,10 @@ class Mechanic(Cog):
         """Its part of the public session-end prompt: a few lines, which the board shows too, and two controls."""
         return Prompt()
 
+    def outstanding(self, ctx: Context) -> Prompt:
+        """The part of `prompt` that belongs to its session alone. Only this stays once the next has begun."""
+        return Prompt()
+
     def prompt_skipped(self, ctx: Context) -> None:
         """Post what cannot wait, when a session ended and the next began with no prompt between them."""
 

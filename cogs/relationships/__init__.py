@@ -9,7 +9,7 @@ from bot.messages.text import counted, percent
 from cogs.relationships import controls, grant, relationship, report, reserve, roll_relationships, tick, withhold
 from cogs.relationships.guards import GUARDS
 from cogs.relationships.prep import prep_of
-from cogs.relationships.prompts import closing_prompt, opening_prompt, primer_for
+from cogs.relationships.prompts import closing_prompt, opening_prompt, primer_for, rolls_prompt
 from cogs.relationships.report import checklist, send_reports
 from cogs.relationships.reserve import dice_at_stake, give_back, held_line, lasting_lines, remind_holders, visible
 from cogs.relationships.roll_relationships import call_stragglers
@@ -65,6 +65,9 @@ class Relationships(Mechanic):
 
     def prompt(self, ctx: Context) -> Prompt:
         return closing_prompt(ctx)
+
+    def outstanding(self, ctx: Context) -> Prompt:
+        return rolls_prompt(ctx)
 
     def prompt_skipped(self, ctx: Context) -> None:
         call_stragglers(ctx)

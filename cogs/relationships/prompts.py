@@ -44,24 +44,33 @@ def opening_prompt(ctx: Context) -> Prompt:
     if roll_at is RollAt.CALL:
         return Prompt(controls=[call_button(number)] if awaits_call(ctx.draft, number) else [])
     waiting = rolls.still_to_roll(ctx.draft, number)
-    lines = [" ".join(["Roll your relationships for this session.", *_progress(ctx, number, waiting)])]
+    progress = _progress(ctx, number, waiting)
+    is_done = progress and not waiting
+    lines = progress if is_done else [" ".join(["Roll your relationships for this session.", *progress])]
     return Prompt(lines, _roll_button(number) if waiting or ctx.session.sign_up else [], waits_for=_players(waiting))
 
 
 def closing_prompt(ctx: Context) -> Prompt:
     if not ctx.draft.all(Relationship):
         return Prompt()
-    roll_at, number = dice_rules(ctx.draft).roll_at, ctx.session.number
-    waiting = rolls.still_to_roll(ctx.draft, number)
-    asks = roll_at is RollAt.END or (roll_at is RollAt.CALL and bool(waiting))
     changes = [
         relationship.adjust.button("A relationship grew", change=1),
         relationship.adjust.button("A relationship faded", change=-1),
         relationship.add.button("A new relationship"),
     ]
-    lines = [*(_progress(ctx, number, waiting) if asks else []), *_holders(ctx, number)]
-    may_roll = asks and bool(waiting or ctx.session.sign_up)  # With sign-up, a roll is also a way to join.
-    return Prompt(lines, _roll_button(number) if may_roll else [], changes, _players(waiting) if asks else [])
+    asked = rolls_prompt(ctx)
+    return asked._replace(lines=[*asked.lines, *_holders(ctx, ctx.session.number)], changes=changes)
+
+
+def rolls_prompt(ctx: Context) -> Prompt:
+    """The rolls that a session's end asks for."""
+    roll_at, number = dice_rules(ctx.draft).roll_at, ctx.session.number
+    waiting = rolls.still_to_roll(ctx.draft, number)
+    asks = roll_at is RollAt.END or (roll_at is RollAt.CALL and bool(waiting))
+    if not (asks and ctx.draft.all(Relationship)):
+        return Prompt()
+    may_roll = waiting or ctx.session.sign_up  # With sign-up, a roll is also a way to join.
+    return Prompt(_progress(ctx, number, waiting), _roll_button(number) if may_roll else [], [], _players(waiting))
 
 
 def _players(characters: Sequence[Character]) -> list[str]:

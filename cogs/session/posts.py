@@ -5,6 +5,7 @@ All are live. Each key begins with the session's number and `opened_in`, since a
 
 from dataclasses import replace
 
+from bot.cog import Prompt
 from bot.commands.context import Context
 from bot.commands.live import live
 from bot.messages.cards import Card, Colour, Control, Menu, Reference
@@ -17,7 +18,7 @@ from cogs.session.offers import DID_NOT_PLAY, catch_up
 from rules.core.records import Record
 from rules.table.campaign import Player
 from rules.table.session_moves import last_before, named_by_button
-from rules.table.sessions import Absence, Reminder, Session, gms_of, is_open, newest, present
+from rules.table.sessions import Absence, Reminder, Session, gms_of, is_followed, is_open, newest, present
 
 # The modules of these actions import this one.
 JOIN = Reference("session.join", "number", "since")
@@ -78,8 +79,11 @@ def reminder_post(ctx: Context, number: int, opened_in: int, unannounced: int, n
     if not (session := _open_session(ctx, number, opened_in)):
         return _past(ctx, number, opened_in, title)
     if not session.running:
-        return _closing_prompt(ctx, number, f"Session {number} has ended")
-    card, this = _closing_prompt(ctx, number, title), naming(session)
+        # The closing post says the rest. Whoever follows this one's ping can still roll from it.
+        return Card(
+            lines=[f"Session {number} has ended."], controls=_outstanding(ctx, number).controls, colour=Colour.QUIET
+        )
+    card, this = _closing_prompt(ctx, session, title), naming(session)
     lines, controls = list(card.lines), list(card.controls)
     if snoozed := ctx.draft.find(Reminder, number):
         lines.append(f"I will call again {moment(snoozed.at)}.")
@@ -104,7 +108,7 @@ def closing_post(ctx: Context, number: int, opened_in: int, ended_in: int, overr
         return _past(ctx, number, opened_in, title)
     if session.running or session.ended_in != ended_in:
         return Card(f"Session {number}", ["This end was taken back."], colour=Colour.QUIET, settled=True)
-    card = _closing_prompt(ctx, number, title)
+    card = _closing_prompt(ctx, session, title)
     return catch_up(ctx, session).add_to(card) if overran and named_by_button(ctx.draft, number) == session else card
 
 
@@ -118,9 +122,17 @@ def game_time_post(ctx: Context, number: int, opened_in: int, next_length: str) 
     return catch_up(ctx, session, next_length).add_to(card)
 
 
-def _closing_prompt(ctx: Context, number: int, title: str) -> Card:
+def _outstanding(ctx: Context, number: int) -> Prompt:
+    return from_mechanics(ctx, number, lambda mechanic: mechanic.outstanding(ctx))
+
+
+def _closing_prompt(ctx: Context, session: Session, title: str) -> Card:
     """What is left to do at a session's end. The changes that each mechanic may have seen share one menu."""
-    prompt = from_mechanics(ctx, number, lambda mechanic: mechanic.prompt(ctx))
+    number = session.number
+    if is_followed(ctx.draft, session):
+        prompt = _outstanding(ctx, number)
+    else:
+        prompt = from_mechanics(ctx, number, lambda mechanic: mechanic.prompt(ctx))
     lines, controls = list(prompt.lines), list(prompt.controls)
     if prompt.changes:
         lines.append("✏️ Did any tie grow, fade or begin?")

@@ -195,6 +195,12 @@ def rivals(ledger: Ledger, session: Session) -> list[Session]:
     return [other for other in running(ledger) if other.number != session.number and clash(session, other)]
 
 
+def is_followed(ledger: Ledger, session: Session) -> bool:
+    """Whether a later session has begun in this one's place."""
+    later = (other for other in ledger.all(Session) if other.number > session.number)
+    return any(other.started and not other.dropped and clash(session, other) for other in later)
+
+
 def is_at(ledger: Ledger, number: int, player: str | None) -> bool:
     """Whether a player is on a session's roster. For a character with no player, every session counts."""
     session = ledger.find(Session, number)

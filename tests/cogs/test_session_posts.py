@@ -138,3 +138,24 @@ async def test_nudge_pings_those_still_to_roll_and_goes_with_the_last_roll(table
     assert [user.id for user in table.posts[-1].messages[0].mentions] == [table.bo.id]
     await table.bo.does("roll-relationships", rolled="2")
     assert not {"Roll", "Nudge"} & set(now_shows(table, post).labels)
+
+
+async def test_once_the_next_session_begins_the_closing_post_keeps_only_its_own_rolls(table):
+    await table.gm.does("standing set", npc="Duke", level=1)
+    await table.gm.does("session start")
+    closing = await table.gm.does("session end")
+    assert any("downtime" in label for label in closing.labels)
+    await table.ana.does("roll-relationships", rolled="2")
+    await table.gm.does("session start")
+    await table.gm.does("reserve grant", npc="Duke", face=6, character="Ana")
+    assert now_shows(table, closing).labels == ["Roll", "Nudge"]
+    assert "Still to roll: Bo." in now_shows(table, closing)
+    assert "Holding" not in now_shows(table, closing)
+    await table.gm.does("session cancel")
+    assert any("downtime" in label for label in now_shows(table, closing).labels)
+
+
+async def test_the_reminder_becomes_one_line_when_the_closing_post_follows_it(table):
+    reminder = await time_up(table)
+    assert "Still to roll" in await table.gm.press(reminder, "End session")
+    assert now_shows(table, reminder).text == "Session 1 has ended."
