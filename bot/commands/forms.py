@@ -70,7 +70,7 @@ def _fields(ctx: Context, parameters: Collection[Parameter]) -> list[Field]:
     """What is needed, then what is optional. If not all fit, the extras give way, and then the known names."""
     needed = [each for each in parameters if each.required]
     optional = [each for each in parameters if not each.required]
-    usual = [_optional(each) for each in optional if _is_usual(each)]
+    usual = [_optional(ctx, each) for each in optional if _is_usual(each)]
     fields: list[Field] = []
     spare = MAX_FIELDS - len(needed) - len(usual)
     for each in needed:
@@ -78,7 +78,7 @@ def _fields(ctx: Context, parameters: Collection[Parameter]) -> list[Field]:
         shown = name_fields(ctx, each.option, field) if isinstance(each.option, KnownOrNew) and spare > 0 else [field]
         fields += shown
         spare -= len(shown) - 1
-    extras = [_optional(each) for each in optional if _is_extra(each)]
+    extras = [_optional(ctx, each) for each in optional if _is_extra(each)]
     return [*fields, *usual, *extras][:MAX_FIELDS]
 
 
@@ -86,17 +86,17 @@ def _is_a_lookup(option: Option) -> TypeGuard[Among]:
     return isinstance(option, Among) and not isinstance(option, KnownOrNew)
 
 
-def _field(parameter: Parameter) -> Field:
+def _field(ctx: Context, parameter: Parameter) -> Field:
     option = parameter.option
     field = option.field(parameter.name, parameter.wanted)
     if isinstance(option, Number) and option.high - option.low < MENU:
-        field = field._replace(choices=[str(number) for number in range(option.low, option.high + 1)])
+        field = field._replace(choices=[str(number) for number in option.offered(ctx)])
     return field._replace(label=field.label.replace("Npc", "NPC"), checkbox=isinstance(option, Flag))
 
 
 def _needed(ctx: Context, parameter: Parameter) -> Field:
     """A form has no autocomplete, so names that fit in a menu go in one."""
-    field, option = _field(parameter), parameter.option
+    field, option = _field(ctx, parameter), parameter.option
     if not _is_a_lookup(option):
         return field
     labels = [each.label for each in option.candidates(ctx)]
@@ -121,8 +121,8 @@ def _is_extra(parameter: Parameter) -> bool:
     return parameter.name == REASON or (isinstance(parameter.option, Pick) and not parameter.default)
 
 
-def _optional(parameter: Parameter) -> Field:
-    field, default = _field(parameter), parameter.default
+def _optional(ctx: Context, parameter: Parameter) -> Field:
+    field, default = _field(ctx, parameter), parameter.default
     if field.checkbox:
         return field._replace(value=TICKED if default else UNTICKED)
     return field._replace(value=str(default)) if str(default) in field.choices else field._replace(required=False)

@@ -101,6 +101,10 @@ class Number(Option):
     def read(self, ctx: Context, name: str, value: Any, wanted: Any) -> int:
         return whole_number(str(value), f"The {name.replace('_', ' ')}", self.low, self.high)
 
+    def offered(self, ctx: Context) -> range:
+        """The numbers that a form lists, if they fit in a menu."""
+        return range(self.low, self.high + 1)
+
 
 class GmNumber(Number):
     """A number that only a GM may give."""

@@ -35,6 +35,13 @@ _WHEN = {RollAt.END: "as it ends", RollAt.START: "as it starts", RollAt.CALL: "i
 _TYPE = Pick("How things stand between you")
 
 
+class _Score(Number):
+    """A score. A form lists only those that this table allows."""
+
+    def offered(self, ctx: Context) -> range:
+        return range(self.low, dice_rules(ctx.draft).top_score + 1)
+
+
 def lines_of(ctx: Context, pc: Character) -> list[str]:
     return [
         *(relationship_line(ctx, each) for each in relationships_of(ctx.draft, pc.id)),
@@ -48,7 +55,7 @@ def add(
     character: Playing,
     npc: AnyNpc,
     type: Annotated[Type, _TYPE],
-    score: Annotated[int, Number("How many dice it rolls (1 if left out)", 1, MAX_SCORE)] = 1,
+    score: Annotated[int, _Score("How many dice it rolls (1 if left out)", 1, MAX_SCORE)] = 1,
     note: Annotated[str | None, Text("Who they are to you")] = None,
 ) -> Card:
     """Give your character a relationship with an NPC."""
@@ -59,10 +66,11 @@ def add(
         if left := rules.points_left(dice_rules(ctx.draft), ctx.draft.of(Relationship, character.id)):
             lines.append(f"{counted(left, 'starting point')} left.")
             buttons.append(add.button("Add another", character=character.id).primary())
-        lines.append(f"Roll once a session, {_WHEN[dice_rules(ctx.draft).roll_at]}.")
-        number = ctx.session.number
+        roll_at, number = dice_rules(ctx.draft).roll_at, ctx.session.number
+        lines.append(f"Roll once a session, {_WHEN[roll_at]}.")
+        is_too_soon = roll_at is RollAt.END and not ctx.session.started
         is_theirs = had_joined(ctx.draft, character, number) and is_at(ctx.draft, number, character.player)
-        if is_theirs and takes_rolls(ctx.draft, number):
+        if is_theirs and takes_rolls(ctx.draft, number) and not is_too_soon:
             buttons.append(ROLL.button(f"Roll for session {number}", character=character.id, session=number))
     return Card(f"{character.name} has a new relationship", lines, buttons)
 

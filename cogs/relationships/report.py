@@ -88,7 +88,7 @@ def _line(ctx: Context, die: Die) -> str:
 
 def _no_dice(ctx: Context, session: int) -> str:
     is_secret = any(roll.hidden and roll.keep is Keep.ALL for roll in _rolls_of(ctx, session))
-    return "The players keep their dice in secret." if is_secret else "No 5s or 6s so far."
+    return "The players keep their dice in secret." if is_secret else "No 5s or 6s have come to you so far."
 
 
 def _given(part: ReportPart) -> list[Die]:

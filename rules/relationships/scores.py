@@ -20,6 +20,8 @@ from rules.table.sessions import attended
 
 MAX_RELATIONSHIPS = 20
 
+_READY = "If the character is finished, `/character ready` ends creation."
+
 
 class Type(StrEnum):
     POSITIVE = "positive"
@@ -166,12 +168,14 @@ def _check_starting(rules: DiceRules, wanted: Relationship, held: list[Relations
     others = [each for each in held if each.npc != wanted.npc]
     before = next((each for each in held if each.npc == wanted.npc), None)
     if (not before or wanted.type != before.type) and _is_type_taken(rules, wanted, others):
-        raise Refusal(f"A new character has one relationship of each type, and the {wanted.type} one is taken.")
+        raise Refusal(
+            f"A new character has one relationship of each type, and the {wanted.type} one is taken. {_READY}"
+        )
     if wanted.score > max(points_left(rules, others), before.score if before else 0):
         points = "1 point" if rules.starting_points == 1 else f"{rules.starting_points} points"
         raise Refusal(
             f"A new character has {points} of relationships, and that would make "
-            f"{sum(each.score for each in others) + wanted.score}. Lower one with `/relationship adjust`."
+            f"{sum(each.score for each in others) + wanted.score}. Lower one with `/relationship adjust`. {_READY}"
         )
 
 

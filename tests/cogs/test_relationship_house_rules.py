@@ -194,3 +194,48 @@ async def test_an_undo_gives_a_post_its_buttons_back_and_leaves_old_posts_alone(
     await table.wait(2)
     assert "was undone" in post_of(table, "relationships · session 5")
     assert "Parkinson" in post_of(table, "relationships · session 1")
+
+
+async def test_spending_asks_which_die_only_while_those_of_one_session_differ(table):
+    await table.gm.does("campaign settings", keep="all")
+    await table.ana.does("roll-relationships", rolled="6 6 5")
+    await table.next_session()
+    aid = "A berth on the night ferry, " * 5 + "no questions"
+    asked = await table.ana.refused("reserve spend", aid=aid)
+    assert asked.labels == ["Spend 6 · Parkinson", "Spend 5 · Parkinson"]
+    assert await held(table) == [6, 6, 5]
+    assert aid in await table.ana.press(asked, "Spend 5")
+    assert await held(table) == [6, 6]
+    await table.ana.does("reserve spend")
+    assert await held(table) == [6]
+
+
+async def test_the_opening_post_stops_asking_once_everyone_has_rolled(table):
+    await table.gm.does("campaign settings", roll_at="start")
+    assert "Roll your relationships" in await table.gm.does("session start")
+    await table.ana.does("roll-relationships", rolled="1 1 1")
+    opening = post_of(table, "Session 1 begins")
+    assert "Everyone has rolled." in opening
+    assert "Roll your relationships" not in opening
+
+
+@pytest.mark.parametrize("top", [3, 5])
+async def test_the_form_offers_scores_up_to_the_tables_top(table, top):
+    await table.gm("campaign settings", top_score=top)
+    added = await table.bo.does("relationship add", npc="Osk", type="positive")
+    form = str((await table.bo.press(added, "Add another")).form)
+    assert f"'label': '{top}'" in form
+    assert f"'label': '{top + 1}'" not in form
+
+
+async def test_a_new_character_is_offered_the_closing_roll_only_once_a_session_has_started(table):
+    assert "Roll for session 1" not in (await table.bo.does("relationship add", npc="Osk", type="positive")).labels
+    await table.gm.does("session start")
+    assert "Roll for session 1" in (await table.bo.does("relationship add", npc="Wren", type="negative")).labels
+
+
+@pytest.mark.parametrize("kind", ["positive", "negative"])
+async def test_a_limit_on_a_new_character_says_how_creation_ends(table, kind):
+    assert "/character ready" in await table.ana.refused("relationship add", npc="Osk", type=kind)
+    await table.ana.does("character ready")
+    await table.ana.does("relationship add", npc="Osk", type=kind)

@@ -99,3 +99,11 @@ async def test_where_players_keep_all_in_secret_it_tells_nothing(table):
     assert "Bo" not in await table.gm.press(await table.gm("session prep"), "See everything")
     await table.bo.does("reserve spend")
     assert reports(table)[-1].messages[0].edited_at == report.messages[0].edited_at
+
+
+async def test_it_does_not_deny_a_six_that_waits_for_its_players_choice(table):
+    await table.next_session()
+    await table.ana.does("roll-relationships", rolled="2")
+    await table.bo.press(await table.bo("roll-relationships", rolled="6"), "Session 2")
+    assert "No 5s or 6s have come to you so far." in reports(table)[-1]
+    assert "Still to roll or choose: Bo." in reports(table)[-1]
