@@ -148,3 +148,10 @@ async def forget_outside_campaigns(database: Database, user: str) -> None:
     if await database.write(sql, user) or await has_stopped_dms(database, user):
         await allow_dms(database, user)
         await database.write(OWE_REWRITE)
+
+
+async def forget_calls(database: Database, prefix: str) -> None:
+    """Erase the stored buttons whose keys start so, in every campaign and outside them."""
+    async with database.transaction() as connection:
+        if await connection.execute_fetchall("DELETE FROM long_call WHERE key GLOB ? RETURNING 1", (f"{prefix}*",)):
+            await connection.execute_fetchall(OWE_REWRITE)

@@ -99,7 +99,7 @@ class Router:
         campaign: int = NO_CAMPAIGN,
         ledger: Ledger | None = None,
     ) -> None:
-        ids = ControlIds(campaign, brief=True)
+        ids = ControlIds(campaign, asker=str(interaction.user.id), brief=True)
         if ledger:
             ids.stamp = partial(self.registry.stamp, ledger)
         card = failure_card(error, doing)
@@ -156,7 +156,7 @@ class Router:
             return
         campaign = named or self._campaign_for(origin, action)
         # With no campaign, the action gets an empty one. If it fills that, the campaign has the interaction's id.
-        ids = ControlIds(interaction.id if action.access is Access.FOUNDER else campaign)
+        ids = ControlIds(interaction.id if action.access is Access.FOUNDER else campaign, asker=origin.user.id)
         ledger = None
         try:
             async with self._campaigns.hold(campaign or interaction.id) as held:

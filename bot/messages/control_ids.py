@@ -26,10 +26,12 @@ _decoder = json.Decoder(Call)
 class ControlIds:
     """Makes ids for one campaign, and gathers the calls that are too long and must be stored."""
 
-    __slots__ = ("_opening", "brief", "campaign", "long_calls", "prefix", "stamp")
+    __slots__ = ("_opening", "asker", "brief", "campaign", "long_calls", "prefix", "stamp")
 
-    def __init__(self, campaign: int, stamp: Callable[[Call], str] = lambda _: "", *, brief: bool = False) -> None:
-        self.campaign, self.stamp, self.brief = campaign, stamp, brief
+    def __init__(
+        self, campaign: int, stamp: Callable[[Call], str] = lambda _: "", *, asker: str = "", brief: bool = False
+    ) -> None:
+        self.campaign, self.stamp, self.asker, self.brief = campaign, stamp, asker, brief
         self.prefix = f"{campaign:x}:"
         self.long_calls: dict[str, str] = {}
         self._opening = ""
@@ -49,7 +51,7 @@ class ControlIds:
         if len(prefix) + len(body) <= MAX_ID:
             return prefix + body.decode()
         brief = self.brief and any(isinstance(value, str) for value in call.options.values())
-        key = (BRIEF if brief else STORED) + blake2b(body, digest_size=12).hexdigest()
+        key = (brief_prefix(self.asker) if brief else STORED) + blake2b(body, digest_size=12).hexdigest()
         self.long_calls[key] = body.decode()
         return prefix + key
 
@@ -58,6 +60,11 @@ class ControlId(NamedTuple):
     campaign: int
     stamp: str
     body: str  # A call, or the key of a stored one.
+
+
+def brief_prefix(asker: str) -> str:
+    """Starts the keys of one user's brief calls, so that `/forget-me` can find them."""
+    return BRIEF + blake2b(asker.encode(), digest_size=6).hexdigest()
 
 
 def is_ours(custom_id: str) -> bool:

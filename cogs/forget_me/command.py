@@ -9,6 +9,7 @@ from bot.commands.access import Access
 from bot.commands.action import command
 from bot.commands.context import Context
 from bot.messages.cards import Card, Colour, Later
+from bot.messages.control_ids import brief_prefix
 from bot.messages.failures import report
 from bot.messages.text import counted, names
 from cogs.forget_me.redaction import Redacting
@@ -54,6 +55,7 @@ async def _forgotten(ctx: Context, user: str) -> Card:
                     f"{counted(len(campaigns), 'campaign')}. Use `/forget-me` again later."
                 ) from None
         await erasing.forget_outside_campaigns(ctx.database, user)
+        await erasing.forget_calls(ctx.database, brief_prefix(user))
     await finish_erasing(ctx)
     if not campaigns:
         return Card(lines=["No campaign holds anything about you."], colour=Colour.GOOD)

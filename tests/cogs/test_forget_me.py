@@ -62,6 +62,17 @@ async def test_a_forgotten_users_id_name_and_words_leave_the_file(table):
     assert await traces(table, zel) == []
 
 
+async def test_the_words_of_their_refused_command_leave_the_file_and_other_peoples_stay(table):
+    await table.gm.does("npc add", name="Margaret")
+    hers, his = "sold the ferry twice", "burned the toll house"
+    await table.ana.refused("note", text=f"{hers} " * 6, about="Margret")
+    asked = await table.bo.refused("note", text=f"{his} " * 6, about="Margret")
+    assert {hers, his} <= set(await traces(table, table.ana, (hers, his)))
+    await forget(table.ana)
+    assert await traces(table, table.ana, (hers, his)) == [his]
+    assert his in await table.bo.press(asked, "Margaret")
+
+
 async def test_they_leave_a_long_journal_too_and_its_imported_copy(table):
     table.env.settle_timeout = 60
     zel = await leave_traces(table)
