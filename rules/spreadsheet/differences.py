@@ -59,11 +59,20 @@ def differences(draft: Draft, tables: Sequence[Table]) -> list[Difference]:
 
 
 def lookalikes(draft: Draft) -> list[tuple[Figure, Figure]]:
-    """Newcomers whose names could be slips, each with whoever they could be a slip for."""
+    """Newcomers whose names could be slips, each with whoever they could be a slip for.
+
+    Those that would give a hidden name away come first, and none of them is left out.
+    """
     cast: tuple[Figure, ...] = (*draft.base.all(Character), *draft.base.all(Npc))
-    known = [who.name for who in cast]
     new = [each.after for each in draft.changes.values() if isinstance(each.after, Figure) and not each.before]
-    return [(who, cast[index]) for who in new[:_NAMES_COMPARED] for index in near_matches(who.name, known, limit=1)]
+    telling = _closest([who for who in new if not is_hidden(who)], [who for who in cast if is_hidden(who)])
+    told = {who.id for who, _ in telling}
+    return telling + _closest([who for who in new[:_NAMES_COMPARED] if who.id not in told], cast)
+
+
+def _closest(new: Sequence[Figure], known: Sequence[Figure]) -> list[tuple[Figure, Figure]]:
+    names = [who.name for who in known]
+    return [(who, known[index]) for who in new for index in near_matches(who.name, names, limit=1)]
 
 
 def _key(table: Table, row: Values) -> Values:

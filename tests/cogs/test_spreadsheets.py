@@ -1,3 +1,5 @@
+import pytest
+
 from cogs.campaign.spreadsheet import add
 from data import exports, workbooks
 from rules.chains.chain import Chain
@@ -171,9 +173,11 @@ async def test_ties_that_moved_in_did_not_begin_in_the_recap(table):
     assert "no tie changed" in await table.ana.views("recap")
 
 
-async def test_a_preview_says_when_a_new_name_is_close_to_a_hidden_one(table):
+@pytest.mark.parametrize("rows_above", [0, 200])
+async def test_a_preview_says_when_a_new_name_is_close_to_a_hidden_one(table, rows_above):
+    above = [f"Extra {number},person" for number in range(rows_above)]
     await table.gm("npc add", name="Ghost King", hidden=True)
-    preview = await table.gm.views("campaign import", file=csv("NPC,Kind", "Ghost Kign,person"))
+    preview = await table.gm.views("campaign import", file=csv("NPC,Kind", *above, "Ghost Kign,person"))
     assert "Ghost Kign would be new, and the players would see it. If you mean Ghost King (hidden)," in preview
 
 
