@@ -85,6 +85,10 @@ class Record(Value, frozen=True, tag=True, tag_field="record"):
     def tie(self) -> Tie | None:
         return None
 
+    def is_roll_for(self, session: int) -> bool:
+        """Whether this is a roll that belongs to a session, and stands even if that session is dropped."""
+        return False
+
     def has_lapsed(self, ledger: Ledger) -> bool:
         """Whether it no longer counts, and is kept only in case its session is reopened."""
         return False

@@ -72,6 +72,9 @@ class Roll(Record, frozen=True):
     def due(self) -> datetime | None:
         return (self.remind_at or self.at) if self.pending else None
 
+    def is_roll_for(self, session: int) -> bool:
+        return self.session == session
+
     def given_time_again(self, ledger: Ledger, now: datetime) -> "Roll":
         return self.waiting(ledger, now) if self.pending else self
 

@@ -168,23 +168,29 @@ def drop_old_sessions(draft: Draft) -> None:
 
 
 def cancel(draft: Draft, session: Session) -> Cancelled:
-    """Drop a running session, because the table did not play. Its number is used again if it was the highest."""
+    """Drop a running session, because the table did not play."""
     if not (session.running and session.started):
         raise Refusal("No session is running, so there is none to drop. To take back an end, use `/session reopen`.")
     waiting = waiting_start(draft, session, draft.now)
-    is_highest = session == newest(draft)
+    frees_number = _frees_its_number(draft, session)
     marked_ahead = [each for each in draft.all(Absence) if each.session == session.number and each.ahead]
     _erase(draft, {session.number})
-    if is_highest and session.scheduled:
+    if frees_number and session.scheduled:
         _renumber_absences(draft, after=session.number)
-    elif is_highest:  # The start may have been a slip, and the night that they will miss still to come.
+    elif frees_number:  # The start may have been a slip, and the night that they will miss still to come.
         for absence in marked_ahead:
             draft.put(absence)
-    if not is_highest:  # A die withheld in it lasts from now.
+    if not frees_number:  # A die withheld in it lasts from now.
         draft.put(Session(session.number, draft.now, running=False, sign_up=True, ended_in=draft.number, dropped=True))
     elif not draft.count(Session):
         draft.put(first_session(draft.now, session.number))
     return Cancelled(session.number, waiting)
+
+
+def _frees_its_number(ledger: Ledger, session: Session) -> bool:
+    """Whether the next session takes a dropped one's number. With sign-up, another party could get its rolls."""
+    keeps_rolls = session.sign_up and any(record.is_roll_for(session.number) for record in ledger)
+    return session == newest(ledger) and not keeps_rolls
 
 
 def _renumber_absences(draft: Draft, after: int) -> None:

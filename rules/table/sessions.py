@@ -58,7 +58,7 @@ class Session(Record, frozen=True):
     reopened: bool = False
     opened_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that began it, if that is known.
     ended_in: Annotated[int, Meta(ge=0)] = 0  # The journal entry that ended it, if that is known.
-    dropped: bool = False  # It was not played, but a later one has a higher number. Nobody was at it.
+    dropped: bool = False  # It was not played, but its number is not used again. Nobody was at it.
 
     @property
     def order(self) -> tuple[int, int]:

@@ -52,6 +52,24 @@ def play(move, draft, pc):
             draft.put(SessionRules(Attendance.EVERYONE if sessions.uses_sign_up(draft) else Attendance.SIGN_UP))
 
 
+@pytest.mark.parametrize(
+    ("attendance", "rolled", "following"),
+    [(Attendance.SIGN_UP, True, 2), (Attendance.SIGN_UP, False, 1), (Attendance.EVERYONE, True, 1)],
+)
+def test_only_a_sign_up_session_with_rolls_keeps_its_number_when_dropped(
+    draft, ana, osk, attendance, rolled, following
+):
+    draft.put(SessionRules(attendance))
+    draft.put(Relationship(ana.id, osk.id, Type.POSITIVE, 2, 0))
+    dropped = session_moves.start(draft, None, "2")
+    if rolled:
+        session_roll.roll_for(draft, ana, dropped.number, "6 5", by_gm=True)
+    session_moves.cancel(draft, dropped)
+    assert list(faults(draft)) == []
+    assert session_moves.start(draft, None, "3").number == following
+    assert [roll.session for roll in draft.all(rolls.Roll)] == ([1] if rolled else [])
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_die_expires_just_when_a_later_session_that_its_player_is_at_ends(draft, ana, bo, osk, seed):
     chance, expiries = Random(seed), 0
