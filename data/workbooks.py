@@ -14,7 +14,7 @@ from msgspec import json
 from data import workbook_reader
 from data.quota import MB
 from rules.core.refusal import Refusal
-from rules.spreadsheet.differences import Page
+from rules.spreadsheet.differences import Worksheet
 from rules.spreadsheet.headers import Sheet
 
 MAX_BYTES = 5 * MB
@@ -57,14 +57,14 @@ def read(filename: str, content: bytes) -> list[Sheet]:
     return sheets
 
 
-def written(pages: Sequence[Page]) -> bytes:
+def written(worksheets: Sequence[Worksheet]) -> bytes:
     """An .xlsx workbook, in which no text is a formula or a link."""
     from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as workbook:
         heading = workbook.add_format({"bold": True, "bottom": 1})
-        for table, rows in pages:
+        for table, rows in worksheets:
             sheet = workbook.add_worksheet(table.title)
             sheet.freeze_panes(1, 0)
             for index, column in enumerate(table.columns):

@@ -17,7 +17,7 @@ from rules.table.cast import Merged, recalled
 _BECAUSE = f" “${REASON}”"
 
 
-class Topic(Enum):
+class Part(Enum):
     """A part of a recap, other than its ties."""
 
     NOTES = auto()
@@ -95,7 +95,7 @@ class Story:
     """What a recap tells. Give it the entries that still stand, oldest first."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self.events: dict[Topic, list[Event]] = {topic: [] for topic in Topic}
+        self.events: dict[Part, list[Event]] = {part: [] for part in Part}
         self._ledger = ledger
         self._threads: dict[object, Thread] = {}
         self._changed_by: dict[int, Thread] = {}  # By entry, for a reason that comes later.
@@ -105,11 +105,11 @@ class Story:
         """A tie that ended as it began is worth telling only for its reasons."""
         return [thread for thread in self._threads.values() if thread.has_moved or thread.reasons]
 
-    def add(self, entry: Entry[Record], marked: Iterable[tuple[Topic, Event]] = ()) -> None:
-        """`entry` has only the events that the reader may see. `marked` are those that belong under a topic."""
+    def add(self, entry: Entry[Record], marked: Iterable[tuple[Part, Event]] = ()) -> None:
+        """`entry` has only the events that the reader may see. `marked` are those that belong under a part."""
         told = []
-        for topic, event in marked:
-            self.events[topic].append(event)
+        for part, event in marked:
+            self.events[part].append(event)
             told.append(event)
         for change in tie_changes(entry.changes, entry.events):
             thread = self._thread(change)
@@ -122,7 +122,7 @@ class Story:
                 if event.explains in self._changed_by:  # Otherwise the change has been undone.
                     self._changed_by[event.explains].reasons.append(event.reason)
             elif (event.reason or NOTED in event.quotes) and event not in told:
-                self.events[Topic.NOTES].append(event)
+                self.events[Part.NOTES].append(event)
 
     def _thread(self, change: TieChange) -> Thread:
         key = (change.kind, *((recalled(self._ledger, end) or end).id for end in change.ends))

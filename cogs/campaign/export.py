@@ -25,7 +25,7 @@ from data import exports, slices, workbooks
 from data.database import StorageError
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.spreadsheet.differences import pages_of
+from rules.spreadsheet.differences import worksheets_of
 from rules.table.campaign import Campaign, Secrecy
 
 _EXPORTED = "exported the campaign, with every hidden die in it."
@@ -143,7 +143,7 @@ async def _chronicle_file(ctx: Context, gm: str | None, suffix: str) -> File:
 async def _as_spreadsheet(ctx: Context) -> Card:
     async with ctx.campaigns.long_job:
         ledger, _ = await _snapshot(ctx)
-        pages = await asyncio.to_thread(pages_of, ledger, TABLES)
+        pages = await asyncio.to_thread(worksheets_of, ledger, TABLES)
         content = await asyncio.to_thread(workbooks.written, pages)
     lines = [
         "Fill in or change any sheet, and bring it back with `/campaign import`.",

@@ -17,28 +17,28 @@ from rules.favors.complications import Complication
 from rules.maintenance.undo import UNDO
 from rules.maintenance.undo_rights import ROLL
 from rules.relationships.rolls import Roll
-from rules.story import Story, Thread, Topic
+from rules.story import Part, Story, Thread
 from rules.table.cast import Npc
 
 MOST_ENTRIES = 5000  # In one story. An evening's play makes about a hundred.
 SPREADSHEET = "campaign.spreadsheet"  # Not the command's name, since what founds a campaign cannot be undone.
 
 MARKS = {
-    Reference("npc tie"): Topic.NOTES,
-    Reference("reserve spend"): Topic.AID,
-    Reference("relationships.spend"): Topic.AID,
-    Reference("favor call-in"): Topic.AID,
-    Reference("favor know-a-guy"): Topic.AID,
-    Reference("favor.push"): Topic.AID,
-    Reference("bond of-course"): Topic.AID,
-    Reference("chain help"): Topic.AID,
-    Reference("relationships.complication"): Topic.COMPLICATIONS,
-    Reference("complication enemy"): Topic.COMPLICATIONS,
-    Reference("strain sever"): Topic.COMPLICATIONS,
-    Reference("strain.roll-due"): Topic.COMPLICATIONS,
-    Reference("strain.write-due"): Topic.COMPLICATIONS,
+    Reference("npc tie"): Part.NOTES,
+    Reference("reserve spend"): Part.AID,
+    Reference("relationships.spend"): Part.AID,
+    Reference("favor call-in"): Part.AID,
+    Reference("favor know-a-guy"): Part.AID,
+    Reference("favor.push"): Part.AID,
+    Reference("bond of-course"): Part.AID,
+    Reference("chain help"): Part.AID,
+    Reference("relationships.complication"): Part.COMPLICATIONS,
+    Reference("complication enemy"): Part.COMPLICATIONS,
+    Reference("strain sever"): Part.COMPLICATIONS,
+    Reference("strain.roll-due"): Part.COMPLICATIONS,
+    Reference("strain.write-due"): Part.COMPLICATIONS,
 }
-_TOPICS = {action.name: topic for action, topic in MARKS.items()}
+_PARTS = {action.name: part for action, part in MARKS.items()}
 _NPC_EDIT = Reference("npc edit")
 
 
@@ -47,7 +47,7 @@ def is_routine(entry: Entry[Record]) -> bool:
 
     A choice is known by its record, so that it cannot be told from a lapse.
     """
-    if entry.action in _TOPICS:
+    if entry.action in _PARTS:
         return False
     settles_a_roll = bool(entry.changes) and all(isinstance(change.record, Roll) for change in entry.changes)
     return entry.action == ROLL or settles_a_roll or any(event.routine for event in entry.events)
@@ -67,13 +67,13 @@ def add_to_story(story: Story, ledger: Ledger, entry: Entry[Record], *, secrets:
         story.add(visible, _marked(visible))
 
 
-def _marked(entry: Entry[Record]) -> Iterator[tuple[Topic, Event]]:
-    if topic := _TOPICS.get(entry.action):
-        yield topic, entry.events[0]
+def _marked(entry: Entry[Record]) -> Iterator[tuple[Part, Event]]:
+    if part := _PARTS.get(entry.action):
+        yield part, entry.events[0]
     elif any(isinstance(change.after, Complication) and not change.before for change in entry.changes):
-        yield Topic.COMPLICATIONS, entry.events[-1]  # It follows the carouse that caused it.
+        yield Part.COMPLICATIONS, entry.events[-1]  # It follows the carouse that caused it.
     elif entry.action == _NPC_EDIT.name and any(map(_changes_status, entry.changes)):
-        yield Topic.NOTES, entry.events[0]
+        yield Part.NOTES, entry.events[0]
 
 
 def _changes_status(change: Change[Record]) -> bool:
@@ -84,14 +84,14 @@ def _changes_status(change: Change[Record]) -> bool:
 def story_parts(story: Story, ledger: Ledger, *, secrets: bool) -> list[tuple[str, list[str]]]:
     """Each heading that has something under it, with its lines in markdown."""
 
-    def told(topic: Topic) -> list[str]:
-        return [sentence(ledger, event, secrets=secrets) for event in story.events[topic]]
+    def told(part: Part) -> list[str]:
+        return [sentence(ledger, event, secrets=secrets) for event in story.events[part]]
 
     parts = [
-        ("What happened", told(Topic.NOTES)),
+        ("What happened", told(Part.NOTES)),
         ("Ties", [line for thread in story.threads for line in _thread_lines(thread, ledger, secrets)]),
-        ("Aid called on", told(Topic.AID)),
-        ("Complications", told(Topic.COMPLICATIONS)),
+        ("Aid called on", told(Part.AID)),
+        ("Complications", told(Part.COMPLICATIONS)),
     ]
     return [(heading, lines) for heading, lines in parts if lines]
 

@@ -45,7 +45,7 @@ class Column(NamedTuple):
     width: float
 
 
-class Type(NamedTuple):
+class Lettering(NamedTuple):
     """A size of lettering, and how much of it fits in a box."""
 
     size: int
@@ -54,7 +54,7 @@ class Type(NamedTuple):
 
 
 LEFT, CENTRE, RIGHT = Column(44, 88), Column(174, 78), Column(324, 116)
-CHARACTER, NPC, CAPTION, TIE = Type(15, 11, 3), Type(15, 16, 2), Type(11, 23, 2), Type(12, 15, 2)
+CHARACTER, NPC, CAPTION, TIE = Lettering(15, 11, 3), Lettering(15, 16, 2), Lettering(11, 23, 2), Lettering(12, 15, 2)
 ARROW = 7
 
 
@@ -100,7 +100,7 @@ class Row(NamedTuple):
     bold: bool = False
 
 
-def _rows(text: str, lettering: Type) -> list[Row]:
+def _rows(text: str, lettering: Lettering) -> list[Row]:
     """Text wrapped to its box. Fewer wide letters fit, and a long word is set smaller to keep it whole."""
     size, letters, most = lettering
     if any(unicodedata.east_asian_width(letter) == "W" for letter in text):
@@ -115,7 +115,7 @@ def _rows(text: str, lettering: Type) -> list[Row]:
     return [Row(row, size) for row in rows]
 
 
-def _box_text(box: Box, lettering: Type) -> list[Row]:
+def _box_text(box: Box, lettering: Lettering) -> list[Row]:
     name = [row._replace(bold=box.is_character) for row in _rows(box.name, lettering)]
     return name + _rows(box.caption, CAPTION._replace(letters=lettering.letters * lettering.size // CAPTION.size))
 

@@ -8,7 +8,7 @@ from rules.core.names import fold
 from rules.core.refusal import Refusal
 from rules.spreadsheet.cells import Who
 from rules.spreadsheet.differences import Difference, differences
-from rules.spreadsheet.headers import Place, Problem, Row, Sheet, read_sheets
+from rules.spreadsheet.headers import CellAddress, Problem, Row, Sheet, read_sheets
 from rules.spreadsheet.names import Names
 from rules.spreadsheet.tables import Table, Values
 from rules.table.cast import Figure
@@ -106,7 +106,7 @@ class _Adding:
         return Row(tuple(values), places, row.place)
 
     @contextmanager
-    def _blaming(self, place: Place) -> Iterator[None]:
+    def _blaming(self, place: CellAddress) -> Iterator[None]:
         try:
             yield
         except Refusal as refusal:

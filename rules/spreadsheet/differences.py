@@ -16,7 +16,7 @@ Written = tuple[str | int, ...]  # A row's cells. "" is blank.
 _NAMES_COMPARED = 50  # Each is compared with the whole cast.
 
 
-class Page(NamedTuple):
+class Worksheet(NamedTuple):
     """A table, with a campaign's rows."""
 
     table: Table
@@ -32,15 +32,15 @@ class Difference(NamedTuple):
     secret: bool  # It is about a hidden NPC, or changes only what GMs alone can read.
 
 
-def pages_of(ledger: Ledger, tables: Sequence[Table]) -> list[Page]:
-    """A campaign as a workbook. A mechanic that is off has a page only if it has rows."""
+def worksheets_of(ledger: Ledger, tables: Sequence[Table]) -> list[Worksheet]:
+    """A campaign as a workbook. A mechanic that is off has a worksheet only if it has rows."""
     names = Names(ledger)
     # An open NPC comes before a hidden namesake, so that reading the rows in order tells the two apart.
-    pages = [
-        Page(table, [_written(names, table, row) for row in sorted(table.rows(ledger), key=_names_hidden)])
+    worksheets = [
+        Worksheet(table, [_written(names, table, row) for row in sorted(table.rows(ledger), key=_names_hidden)])
         for table in tables
     ]
-    return [page for page in pages if page.rows or is_on(ledger, page.table.belongs_to)]
+    return [worksheet for worksheet in worksheets if worksheet.rows or is_on(ledger, worksheet.table.belongs_to)]
 
 
 def differences(draft: Draft, tables: Sequence[Table]) -> list[Difference]:

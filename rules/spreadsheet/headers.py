@@ -26,7 +26,7 @@ class Sheet(NamedTuple):
     hidden: bool = False
 
 
-class Place(NamedTuple):
+class CellAddress(NamedTuple):
     """Where in a file something is. Rows count from 1, as a spreadsheet shows them, and columns from 0."""
 
     sheet: str
@@ -42,14 +42,14 @@ class Place(NamedTuple):
 
 
 class Problem(NamedTuple):
-    place: Place
+    place: CellAddress
     reason: str
 
 
 class Row(NamedTuple):
     values: Values  # Names are still text.
-    places: Sequence[Place]  # Of each value. A column that the sheet lacks has the place of the first.
-    place: Place  # Of the whole row, which in a grid is one cell.
+    places: Sequence[CellAddress]  # Of each value. A column that the sheet lacks has the place of the first.
+    place: CellAddress  # Of the whole row, which in a grid is one cell.
 
 
 @dataclass
@@ -106,7 +106,7 @@ def _read_sheet(reading: Reading, sheet: str, lines: list[_Line], tables: Sequen
     for line in body:
         if (last := line.filled[-1]) >= width:
             reason = "This is past the end of the header. Put quotation marks around a cell that has a comma in it."
-            reading.problems.append(Problem(Place(sheet, line.number, last, ""), reason))
+            reading.problems.append(Problem(CellAddress(sheet, line.number, last, ""), reason))
         else:
             for match in matches:
                 _read_row(reading, sheet, header, line, match)
@@ -160,7 +160,9 @@ def _match(table: Table, headings: dict[int, str]) -> _Match | None:
 def _read_row(reading: Reading, sheet: str, header: _Line, line: _Line, match: _Match) -> None:
     if all(line.at(column) in _NOTHING for column in match.columns):
         return
-    found = {each.title: Place(sheet, line.number, column, header.at(column)) for column, each in match.columns.items()}
+    found = {
+        each.title: CellAddress(sheet, line.number, column, header.at(column)) for column, each in match.columns.items()
+    }
     first, problems = found.get(match.table.columns[0].title) or next(iter(found.values())), len(reading.problems)
     values = tuple(
         _value(reading, column, line.at(place.column), place) if (place := found.get(column.title)) else None
@@ -168,10 +170,10 @@ def _read_row(reading: Reading, sheet: str, header: _Line, line: _Line, match: _
     )
     if len(reading.problems) == problems:
         places = [found.get(each.title, first) for each in match.table.columns]
-        reading.rows[match.table].append(Row(values, places, Place(sheet, line.number)))
+        reading.rows[match.table].append(Row(values, places, CellAddress(sheet, line.number)))
 
 
-def _value(reading: Reading, column: Column, text: str, place: Place) -> object:
+def _value(reading: Reading, column: Column, text: str, place: CellAddress) -> object:
     """A cell's value. If it has none, or a bad one, it is None."""
     try:
         if column.cell is NOTE:  # A note may say anything.
@@ -199,11 +201,14 @@ def _read_grid(reading: Reading, sheet: str, lines: list[_Line], table: Table) -
     for line in lines:
         if line.number <= header.number or line.cells == header.cells:
             continue
-        left = Place(sheet, line.number, side, header.at(side))
+        left = CellAddress(sheet, line.number, side, header.at(side))
         for column in line.filled:
             if column in (side, *extra) or line.cells[column] in _NOTHING:
                 continue
-            top, here = Place(sheet, header.number, column, ""), Place(sheet, line.number, column, header.at(column))
+            top, here = (
+                CellAddress(sheet, header.number, column, ""),
+                CellAddress(sheet, line.number, column, header.at(column)),
+            )
             one = _value(reading, table.columns[0], line.at(side), left)
             other = _value(reading, table.columns[1], header.at(column), top)
             try:

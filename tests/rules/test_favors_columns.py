@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.favors.columns import FAVORS
 from rules.favors.favors import Favor, known_debtor
-from rules.spreadsheet.differences import pages_of
+from rules.spreadsheet.differences import worksheets_of
 from rules.table.npcs import remove_npc
 from tests.rules.test_spreadsheets import add
 from tests.support.spreadsheets import csv
@@ -14,7 +14,7 @@ def test_who_owes_a_favor_goes_in_once_and_comes_out_again(draft):
     file = csv("Earned by,Owed by,Favors", "Ana,Osk,2", "Ana,,1", ",,3")
     add(draft, file)
     add(draft, file)
-    [page] = pages_of(draft, [FAVORS])
+    [page] = worksheets_of(draft, [FAVORS])
     assert page.rows == [("Ana", "", "Osk", 2), ("Ana", "", "", 1), ("", "", "", 3)]
 
 

@@ -24,7 +24,7 @@ from rules.relationships.scores import Relationship, Type, is_new
 from rules.reliance.motivations import Motivation, MotivationKind, Severance
 from rules.reliance.points import Strain
 from rules.spreadsheet.add import BadCells, add_sheets
-from rules.spreadsheet.differences import pages_of
+from rules.spreadsheet.differences import worksheets_of
 from rules.table.campaign import Campaign, Pace, Player
 from rules.table.cast import Character, Kind, Npc, Status, figure, mention
 from rules.table.draft import Draft
@@ -227,7 +227,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(file, cause):
 
 def test_text_is_never_written_as_a_formula():
     (draft := empty()).put(Npc(1, "=1+1", note="<r>&</r>", description="https://example.com"))
-    content = workbooks.written(pages_of(draft, TABLES))
+    content = workbooks.written(worksheets_of(draft, TABLES))
     row = workbooks.read("ours.xlsx", content)[1].rows[1]
     assert [cell.strip() for cell in row[:4]] == ["=1+1", "person", "https://example.com", "<r>&</r>"]
     with ZipFile(BytesIO(content)) as archive:
@@ -287,14 +287,14 @@ def campaigns(draw):
 
 
 def contents(ledger):
-    return {page.table.title: sorted(map(repr, page.rows)) for page in pages_of(ledger, TABLES)}
+    return {page.table.title: sorted(map(repr, page.rows)) for page in worksheets_of(ledger, TABLES)}
 
 
 # Each example starts a process, which makes shrinking too slow.
 @settings(max_examples=40, phases=[Phase.generate])
 @given(campaigns())
 def test_a_campaign_comes_back_from_its_workbook_with_the_same_ties(original):
-    file = "ours.xlsx", workbooks.written(pages_of(original, TABLES))
+    file = "ours.xlsx", workbooks.written(worksheets_of(original, TABLES))
     assert not add(copy := empty(), file).remarks
     assert ties(copy) == ties(original)
     assert contents(copy) == contents(original)
