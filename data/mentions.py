@@ -1,21 +1,13 @@
 """Who has come up in the story lately, read from the journal's index without opening an entry."""
 
 from itertools import combinations
-from typing import NamedTuple
 
 from data.database import Database
 from rules.core.journal import Entry, Event
 from rules.core.records import Record
+from rules.table.quiet_ties import Mentions
 
 _MOST_NAMES = 8  # More than any sentence of ours has. An imported one could have thousands, and pairs multiply.
-
-
-class Mentions(NamedTuple):
-    names: set[int]
-    pairs: set[str]
-
-    def together(self, one: int, other: int) -> bool:
-        return f"{min(one, other)} {max(one, other)}" in self.pairs
 
 
 def mention_topics(entry: Entry[Record]) -> set[str]:

@@ -13,8 +13,9 @@ from bot.messages.cards import Card, Colour
 from bot.messages.text import escape, listed, shorten
 from cogs.common.ties import sections, strongest_first, tie_line
 from cogs.session.group import session
-from cogs.session.quiet_ties import QUIET_FOR, quiet_ties
+from cogs.session.quiet_ties import quiet_ties
 from rules.core.records import Tie
+from rules.table.quiet_ties import QUIET_FOR
 from rules.table.sessions import next_number
 
 SCREEN = 1500  # Characters, markdown included.

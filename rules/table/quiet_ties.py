@@ -1,0 +1,58 @@
+"""Which ties are quiet: those that have not come up in the story lately."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.core.ledger import Ledger
+from rules.core.records import Tie
+from rules.table.cast import Merged, Npc, party
+from rules.table.mechanics import ties_in_play
+from rules.table.sessions import attended
+
+QUIET_FOR = 3  # Sessions.
+
+
+class Mentions(NamedTuple):
+    """The PCs and NPCs who have come up, and the pairs who were named together."""
+
+    names: set[int]
+    pairs: set[str]  # Two ids and a space, the lower first.
+
+    def together(self, one: int, other: int) -> bool:
+        return f"{min(one, other)} {max(one, other)}" in self.pairs
+
+
+def ties_to_judge(ledger: Ledger) -> dict[int, list[Tie]]:
+    """The ties that could be quiet, under the first session that each is judged over.
+
+    A character's ties are judged over the sessions that their player was at, and the party's over them all.
+    """
+    players = {pc.id: pc.player for pc in party(ledger)}
+    starts = {player: _quiet_since(ledger, player) for player in {None, *players.values()}}
+    judged: defaultdict[int, list[Tie]] = defaultdict(list)
+    for tie in ties_in_play(ledger):
+        if (tie.source is None or tie.source in players) and (since := starts[players.get(tie.source or 0)]):
+            judged[since].append(tie)
+    return judged
+
+
+def _quiet_since(ledger: Ledger, player: str | None) -> int | None:
+    """The first of a player's last few sessions, if they have been at more than those."""
+    past = [session.number for session in attended(ledger, player) if not session.running]
+    return min(past[-QUIET_FOR:]) if len(past) > QUIET_FOR else None
+
+
+def unmentioned(ledger: Ledger, ties: Sequence[Tie], mentions: Mentions) -> list[Tie]:
+    """A tie to an NPC comes up whenever the NPC does, and one between PCs when both are named together."""
+    playing = {pc.id for pc in party(ledger)}
+    named = mentions.names | {merged.into for merged in ledger.all(Merged) if merged.old in mentions.names}
+    # A hidden NPC is not meant to come up, and a report channel may have players in it.
+    unheard_of = {npc.id for npc in ledger.all(Npc) if not npc.hidden} - named
+
+    def is_quiet(tie: Tie) -> bool:
+        if tie.source is None or tie.target not in playing:
+            return tie.target in unheard_of
+        return not mentions.together(tie.source, tie.target)
+
+    return list(filter(is_quiet, ties))
