@@ -341,3 +341,19 @@ async def test_a_roll_that_would_join_an_ended_session_and_cost_a_die_asks_first
     assert "expires any die" in asked
     assert "Ana's relationships · session 2" in await parties.ana.press(asked, "Roll anyway")
     assert "expired when session 2 ended" in await parties.ana.refused("reserve spend")
+
+
+async def test_a_roll_in_a_cancelled_sign_up_session_stays_out_of_the_next_ones_report(table):
+    await table.gm.does("campaign settings", attendance="sign-up")
+    await table.ana.press(await table.gm.does("session start"), "Join")
+    table.load_dice(6)
+    await table.ana.press(await table.ana.does("roll-relationships"), "Give all")
+    await table.gm.does("session cancel")
+    opening = await table.gm.does("session start")
+    assert "Session 2" in opening
+    await table.bo.press(opening, "Join")
+    table.load_dice(6)
+    await table.bo.press(await table.bo.does("roll-relationships"), "Give all")
+    report = await table.gm("session report")
+    assert "Mara" in report
+    assert "Duke" not in report
