@@ -1,5 +1,6 @@
 """Fits a live message's card to the one message that it has."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -26,7 +27,7 @@ def subject_of(card: Card, ids: ControlIds) -> Subject | None:
     return msgspec.structs.replace(card.live.subject, first_shown=fingerprint(card.live.rendering, ids))
 
 
-def edited_page(card: Card, note: str, ids: ControlIds, command_ids: dict[str, str], *, is_layout: bool) -> Page:
+def edited_page(card: Card, note: str, ids: ControlIds, command_ids: Mapping[str, str], *, is_layout: bool) -> Page:
     """A later rendering, which pings nobody and keeps the message's form."""
     card = replace(card, pings=(), plain=not is_layout, footer=joined(card.footer, note))
     first, *rest = pages(card, ids, command_ids)

@@ -13,7 +13,7 @@ from bot.commands.context import Context
 from bot.commands.lookup import KnownOrNew
 from bot.messages.cards import Answer, Beside, Button, Card, File, Form, Later, Menu
 from bot.messages.control_ids import ControlIds
-from bot.messages.live_pages import joined, subject_of
+from bot.messages.live_pages import edited_page, joined, subject_of
 from bot.messages.modals import modal
 from bot.messages.pages import Page, page, pages, split
 from bot.messages.text import bold
@@ -58,7 +58,7 @@ def rendered(
 ) -> Reply | ui.Modal | Later:
     if isinstance(answer, Card):
         reply = _result(ctx, action, answer, ids, command_ids) if ctx.events else view(ctx, answer, ids, command_ids)
-        return reply._replace(leaves=pages(answer.leaves, ids, command_ids)[0]) if answer.leaves else reply
+        return reply._replace(leaves=_left(ctx, answer.leaves, ids, command_ids)) if answer.leaves else reply
     assert not ctx.draft.changes, f"{ctx.call.action} changed something before its answer was ready"
     return modal(answer, ids) if isinstance(answer, Form) else answer
 
@@ -95,6 +95,13 @@ def _result(ctx: Context, action: Action, card: Card, ids: ControlIds, command_i
     # A private answer takes its question's place, unless it asks in its turn: a message takes only one answer.
     replaces |= ctx.call.once and private and not card.leaves and not _asks(card)
     return Reply(pages(card, ids, command_ids), private, replaces, ctx.call.once, card.file, live=subject_of(card, ids))
+
+
+def _left(ctx: Context, card: Card, ids: ControlIds, command_ids: Mapping[str, str]) -> Page:
+    """What the pressed message becomes. Plain text stays plain, because a live message is edited in its first form."""
+    pressed = ctx.origin.interaction.message
+    is_plain = pressed and not (pressed.flags.components_v2 or pressed.embeds)
+    return edited_page(card, "", ids, command_ids, is_layout=not is_plain)
 
 
 def _asks(card: Card) -> bool:

@@ -24,7 +24,7 @@ from tests.guards.scenes import (
     gm,
 )
 from tests.guards.stage import Press, Stage, controls_on
-from tests.loopback.table import caught_up, query
+from tests.loopback.table import caught_up, query, until
 from tests.support.answers import is_refusal
 
 # Moments at which the bot asks something, or refuses with a next step.
@@ -50,6 +50,7 @@ QUESTIONS = {
 }
 MOMENTS = {f"{place}-{scene}": (*scene.before, *scene.steps[:1]) for place, scene in enumerate(SCENES)} | QUESTIONS
 REPEATS = {"roll", "campaign board"}  # Roll again, and the board, which moves when it is posted again.
+ONE_LINE_STATES = {"relationships.choose": "roll is settled: "}  # The others show a card under the refusal.
 
 
 async def shown(discord, steps):
@@ -96,7 +97,8 @@ async def check_new_kinds(process, steps, pressed):
         again = await process.press(user, control.message, control.component, control.values)
         assert stage.stored()[0][:2] == before[0][:2], f"{control.label} acted again"
         if split_id(control.id).stamp and is_refusal(again) and not control.message.ephemeral:
-            assert "\n" in again.text.replace(UNCHANGED, "").strip(), f"{control.label} did not show the present state"
+            said = again.text.replace(UNCHANGED, "").strip()
+            assert ONE_LINE_STATES.get(kind[0], "\n") in said, f"{control.label} did not show the present state"
         stage = None
 
 
@@ -120,6 +122,21 @@ async def test_two_presses_in_flight_leave_one_board(discord):
     await asyncio.gather(*(discord.press(stage.gm, pin.message, pin.component) for _ in range(2)))
     await caught_up(discord)
     assert sum("This board keeps itself up to date" in message.text for message in stage.messages) == 1
+
+
+async def test_a_post_that_pinged_stays_plain_text_after_a_press_so_its_later_edits_are_taken(discord):
+    await discord.start()
+    give_all = None
+    while not give_all:  # Until the dice show a 5 or a 6.
+        steps = ana("relationship add", npc="Osk", type="positive", score=3), gm("roll-relationships", everyone=True)
+        stage, kinds = await shown(discord, steps)
+        give_all = next((each for each in kinds.values() if each.label.startswith("Give all")), None)
+    await caught_up(discord)
+    assert give_all.message.body["content"]
+    await stage.press(stage.ana, give_all)
+    await until(lambda: "Give all" not in [each.label for each in controls_on([give_all.message])])
+    await caught_up(discord)
+    assert give_all.message.body["content"]
 
 
 @shares_a_process
