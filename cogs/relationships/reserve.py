@@ -151,13 +151,13 @@ def spend(
 
 
 def _oldest_or_ask(ctx: Context, pc: Character | None, aid: str | None) -> Reserved:
-    """The oldest die. If several are as old and they differ, the player is asked which."""
+    """The oldest die. If several are as old and come from different relationships, the player is asked which."""
     unspent = _unspent(ctx, pc)
     with offering_catch_up(ctx):
         oldest = rules.oldest(unspent, pc)
-    by_label = _differing(ctx, rules.as_old_as(oldest, unspent, pc))
-    if len(by_label) > 1:
-        buttons = [spend_button(die, label, aid).once() for label, die in by_label.items()]
+    dice = rules.as_old_as(oldest, unspent, pc)
+    if len({(die.roll.pc, die.result.npc.id) for die in dice}) > 1:
+        buttons = [spend_button(die, label, aid).once() for label, die in _differing(ctx, dice).items()]
         raise RefusalWithButtons("Which die do you spend?", *choice_of(buttons[: 2 * MENU], "Spend a die"))
     return oldest
 

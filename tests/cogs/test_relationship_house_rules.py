@@ -196,13 +196,14 @@ async def test_an_undo_gives_a_post_its_buttons_back_and_leaves_old_posts_alone(
     assert "Parkinson" in post_of(table, "relationships · session 1")
 
 
-async def test_spending_asks_which_die_only_while_those_of_one_session_differ(table):
+async def test_spending_asks_which_die_only_while_those_of_one_session_are_with_different_npcs(table):
     await table.gm.does("campaign settings", keep="all")
-    await table.ana.does("roll-relationships", rolled="6 6 5")
+    await table.gm.does("relationship add", npc="Osk", type="negative", character="Ana")
+    await table.ana.does("roll-relationships", rolled="6 6 1 5")
     await table.next_session()
     aid = "A berth on the night ferry, " * 5 + "no questions"
     asked = await table.ana.refused("reserve spend", aid=aid)
-    assert asked.labels == ["Spend 6 · Parkinson", "Spend 5 · Parkinson"]
+    assert asked.labels == ["Spend 6 · Parkinson", "Spend 5 · Osk"]
     assert await held(table) == [6, 6, 5]
     assert aid in await table.ana.press(asked, "Spend 5")
     assert await held(table) == [6, 6]
