@@ -14,6 +14,7 @@ from tests.support.keeping import download, elsewhere, imported
 from tests.support.wander import COG_OF, DEPARTURES, Wander
 
 SECRET = "Zephyrine"
+HOUSE_RULES = (("end", "open", "everyone"), ("call", "hidden", "sign-up"), ("start", "hidden", "sign-up"))
 
 
 def checking(table):
@@ -134,7 +135,12 @@ async def test_house_rules_hold_and_a_die_expires_only_where_its_player_is(table
 async def test_random_play_reaches_nearly_every_action(table):
     """Or the tests above would prove little."""
     wander = Wander(table, 1, watch=checking(table))
-    await wander.play(3000)
+    # Some controls show only under one house rule, and chance alone may never choose it.
+    for roll_at, dice, attendance in HOUSE_RULES * 3:
+        gm = await wander.gm()
+        await gm("campaign settings", attendance=attendance)
+        await gm("campaign settings", roll_at=roll_at, dice=dice, keep="one")  # Refused if the mechanic is off.
+        await wander.play(300)
     missed = {name for name in ACTIONS.keys() - DEPARTURES if not wander.succeeded[name]}
     assert len(missed & COG_OF.keys()) <= len(COG_OF) // 20, missed
     assert len(missed) <= len(ACTIONS) // 8, missed

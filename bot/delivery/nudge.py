@@ -35,6 +35,6 @@ def nudge_action(kinds: Mapping[str, LiveKind]) -> Action:
         words = f"{bold(ctx.user.name)} is waiting for you" + (f": {escape(card.title)}" if card.title else ".")
         ping = Card(lines=[words, *link], pings=others)
         ctx.outgoing.append(Outgoing(f"#{ctx.channel}", ping, f"{prefix}{ctx.now.timestamp()}"))
-        return Card(lines=["I have nudged them."], colour=Colour.QUIET)
+        return Card(lines=["I have nudged them."], colour=Colour.GOOD)
 
     return Action(NUDGE.name, Access.TABLE, nudge)

@@ -6,7 +6,7 @@ for _ in range(100):
 """
 
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from random import Random
 from typing import NamedTuple
 
@@ -49,6 +49,8 @@ SELDOM = {
     "character switch",
     "character transfer",
 }
+# A command that always asks first has worked when the button on its question has.
+CONFIRMS = {"npc.remove": "npc remove"}
 
 NAMES = ("Mara", "Marla", "Osk", "Wren", "Frédéric", "The Tide Guild", "Иван", "千夏", "Old Tam", "Quill")
 WORDS = ("owes a debt", "saved my life", "the drowned bell", "Charm", "keep the light burning", "the Gull")
@@ -59,6 +61,7 @@ HINTS = {
     "dice": ("2d6", "d20+3"),
     "rolled": ("6",),  # The refusal says what was wanted.
 }
+PATIENCE = 5  # How often a control that has never worked is tried before anything else.
 WAITS = (60, 15 * 60, 75 * 60, 5 * HOUR, 17 * HOUR)
 _COMMAND = re.compile(r"</([a-z -]+):\d+>")
 _DICE_WANTED = re.compile(r"\((\d+)d(\d+)\)")
@@ -91,9 +94,12 @@ class Wander:
         self.channels = [table.guild.create_text_channel(f"side-{seed}-{number}") for number in range(2)]
         self.tried, self.succeeded = Counter(), Counter()
         self.suggested = []  # What autocomplete showed for the latest command, as (user, label).
-        self._offered = deque(maxlen=60)
+        self._offered = defaultdict(lambda: deque(maxlen=3))  # By action, so that common buttons push out no others.
         self._noticed = set()
-        self._fresh, self._hinted = [], []  # The controls and the commands in the latest reply.
+        self._fresh, self._hinted = (
+            [],
+            [],
+        )  # The actions of the latest reply's controls, and the commands that it names.
         self._user = self._topic = None
 
     async def gm(self):
@@ -111,17 +117,25 @@ class Wander:
             await self._notice(self.table.posts[-3:], None)
         # A user stays with one cog for a while, since most actions need a few others first.
         if not self._topic or self.chance.random() < 0.04:
-            self._user, self._topic = self.chance.choice(self.users), COG_OF[self._pick(self.commands, str)]
-        if self._offered and self.chance.random() < (0.7 if self._fresh else 0.15):
-            offered = self._pick(self._fresh or list(self._offered), lambda each: each.action)
-            self._offered.remove(offered)
-            self._fresh = []
-            if move := await self.press(offered):
-                return move
+            self._user, self._topic = self.chance.choice(self.users), COG_OF[self._pick(self.commands)]
+        if (offered := self._take_offer()) and (move := await self.press(offered)):
+            return move
         hinted = [name for name in self._hinted if name in self.commands and name not in SELDOM]
         nearby = [name for name in self.commands if COG_OF[name] is self._topic]
         pool = hinted if hinted and self.chance.random() < 0.6 else self.chance.choice([nearby] * 4 + [self.commands])
-        return await self.command(self._pick(pool, str))
+        return await self.command(self._pick(pool))
+
+    def _take_offer(self):
+        """Perhaps a control to press. One that has never worked comes first, and one that often has is soon dull."""
+        fresh, self._fresh = self._fresh, []
+        waiting = [action for action, offers in self._offered.items() if offers]
+        if untried := [action for action in waiting if not self.succeeded[action] and self.tried[action] < PATIENCE]:
+            return self._offered[self.chance.choice(untried)].pop()
+        if fresh:
+            action = self._pick(fresh)
+            if self.chance.random() < min(0.7, 0.1 + 2 * self._appeal(action)):
+                return self._offered[action].pop()
+        return self._offered[self._pick(waiting)].pop() if waiting and self.chance.random() < 0.15 else None
 
     async def command(self, name, user=None):
         action = ACTIONS[name]
@@ -148,6 +162,8 @@ class Wander:
             move = await self._follow(offered.action, user, reply)
             if move.succeeded:
                 break
+        if offered.action in CONFIRMS:
+            self.succeeded[CONFIRMS[offered.action]] += move.succeeded
         return move
 
     async def options(self, action, user):
@@ -225,15 +241,17 @@ class Wander:
         return self._text(parameter)[: field.get("max_length")]
 
     async def _notice(self, seen, user):
-        self._fresh = []
+        found = []
         for label, message, custom_id, value in seen.controls:
             if (message.id, value or custom_id) not in self._noticed:
                 self._noticed.add((message.id, value or custom_id))
                 action = await self._action_of(value or custom_id)
                 if action not in self.avoid:
-                    self._fresh.append(Offered(action, label, Seen([message]), user))
-        self._fresh = self.chance.sample(self._fresh, min(len(self._fresh), 8))
-        self._offered += self._fresh
+                    found.append(Offered(action, label, Seen([message]), user))
+        self.chance.shuffle(found)
+        for offered in found:
+            self._offered[offered.action].append(offered)
+        self._fresh = sorted({offered.action for offered in found})
 
     async def _action_of(self, custom_id):
         campaign, _, body = split_id(custom_id)
@@ -247,10 +265,10 @@ class Wander:
             return await self.gm()
         return self._user if self._user and self.chance.random() < 0.85 else self.chance.choice(self.users)
 
-    def _pick(self, moves, action_of):
+    def _pick(self, actions):
+        return self.chance.choices(actions, [self._appeal(name) for name in actions])[0]
+
+    def _appeal(self, name):
         """Favours what has seldom worked, though less and less while it keeps failing."""
-        weights = [
-            (0.1 if name in SELDOM else 1) / ((1 + self.succeeded[name]) * (1 + self.tried[name] / 10)) ** 0.5
-            for name in map(action_of, moves)
-        ]
-        return self.chance.choices(moves, weights)[0]
+        scale = 0.1 if name in SELDOM and self.succeeded[name] else 1
+        return scale / ((1 + self.succeeded[name]) * (1 + self.tried[name] / 10)) ** 0.5
