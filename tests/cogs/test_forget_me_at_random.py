@@ -52,7 +52,8 @@ async def test_each_user_in_turn_takes_their_characters_words_and_nobody_elses(t
     leavers = (table.ana, table.bo, table.cy)
     await Marking(table, seed).play(STEPS)
     for number, user in enumerate(leavers):
-        await user.does("character create", name=f"by{user.actor.name}_{number}")  # Chance may have left them none.
+        name = f"by{user.actor.name}_{number:010x}"  # As long as the others, so that it is not the start of one.
+        await user.does("character create", name=name)  # Chance may have left them none.
         before = await table.records()
         characters = {pc.id for pc in before if isinstance(pc, Character) and pc.player == str(user.id)}
         others = [record for record in before if not is_about(record, characters)]
