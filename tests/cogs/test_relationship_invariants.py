@@ -6,6 +6,7 @@ from collections import Counter
 
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from simcord.backend.errors import SetupError
 
 from tests.support.playing import empty_table
 
@@ -38,9 +39,10 @@ async def play(path, secrecy, steps):
             elif kind == "press" and rolls:
                 (number, pc), card = list(rolls.items())[-1 - details[0] % len(rolls)]
                 if any(label.startswith(details[1]) for label in card.labels):
-                    reply = await getattr(table, PCS[pc]).press(card, details[1])
-                    if reply.result.followups:  # A choice was made, and the buttons are gone.
-                        card.messages.clear()
+                    try:
+                        reply = await getattr(table, PCS[pc]).press(card, details[1])
+                    except SetupError:  # An earlier choice has taken the buttons away.
+                        continue
                     if kept := re.match(r"Withheld\n(\d)", reply.text):
                         withheld[number, pc, int(kept[1])] += 1
             elif kind == "next session":
