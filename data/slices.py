@@ -30,6 +30,11 @@ WITH RECURSIVE slice (number, size, body) AS (
 SELECT max(number), CAST(group_concat(body, char(10)) FILTER (WHERE instr(body, ?4)) AS BLOB)
 FROM slice WHERE body IS NOT NULL
 """
+_SEARCH = f"""
+SELECT max(number), max(found) FROM (
+    SELECT number, instr(CAST(body AS BLOB), ?4) AS found FROM journal
+    WHERE campaign = ?1 AND number > ?2 AND number <= ?3 ORDER BY number LIMIT {ENTRIES_A_SLICE})
+"""
 
 
 async def give_way() -> None:
@@ -45,6 +50,14 @@ async def bodies(
         [(after, lines)] = await database.read(_SLICE, campaign, after, last, containing)
         if lines:
             yield lines
+
+
+async def contains(database: Database, campaign: int, last: int, text: str) -> bool:
+    """Whether any entry has that text in its JSON."""
+    after, found = 0, False
+    while after is not None and not found:
+        [(after, found)] = await database.read(_SEARCH, campaign, after, last, text.encode())
+    return bool(found)
 
 
 async def entries(

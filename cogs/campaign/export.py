@@ -65,8 +65,9 @@ async def _snapshot(ctx: Context) -> tuple[Ledger, int]:
 async def _as_json(ctx: Context) -> Card:
     async with ctx.campaigns.long_job:
         ledger, last_entry = await _snapshot(ctx)
+        journal_has = partial(slices.contains, ctx.database, ctx.campaign_id, last_entry)
         # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
-        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await _journal_has(ctx, last_entry, _HIDDEN_DICE)
+        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await journal_has(_HIDDEN_DICE)
         if hidden:
             ctx.confirm(
                 "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I "
@@ -74,7 +75,7 @@ async def _as_json(ctx: Context) -> Card:
                 "Export and tell the table",
             )
         file = await _file(ctx, "json", exports.written(ctx.database, ctx.campaign_id, ledger, last_entry))
-        has_secrets = hidden or await _journal_has(ctx, last_entry, _SECRET_EVENT)
+        has_secrets = hidden or await journal_has(_SECRET_EVENT)
     lines = ["This holds everything, hidden NPCs included. `/campaign import` brings it back in any free channel."]
     if excess := await exports.past_limits(ctx.database, ctx.campaign_id):
         lines = [f"This holds everything, hidden NPCs included. It is too large to import again: {excess}."]
@@ -82,12 +83,6 @@ async def _as_json(ctx: Context) -> Card:
         await _tell_the_table(ctx)
         lines.append("It also holds the players' hidden dice, so the table has been told.")
     return Card(f"{ctx.campaign.name}: export", lines, file=file)
-
-
-async def _journal_has(ctx: Context, last_entry: int, text: str) -> bool:
-    async for _ in slices.bodies(ctx.database, ctx.campaign_id, 0, last_entry, containing=text):
-        return True
-    return False
 
 
 async def _tell_the_table(ctx: Context) -> None:
