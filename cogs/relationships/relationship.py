@@ -68,9 +68,8 @@ def add(
             buttons.append(add.button("Add another", character=character.id).primary())
         roll_at, number = dice_rules(ctx.draft).roll_at, ctx.session.number
         lines.append(f"Roll once a session, {_WHEN[roll_at]}.")
-        is_too_soon = roll_at is RollAt.END and not ctx.session.started
         is_theirs = had_joined(ctx.draft, character, number) and is_at(ctx.draft, number, character.player)
-        if is_theirs and takes_rolls(ctx.draft, number) and not is_too_soon:
+        if is_theirs and takes_rolls(ctx.draft, number):
             buttons.append(ROLL.button(f"Roll for session {number}", character=character.id, session=number))
     return Card(f"{character.name} has a new relationship", lines, buttons)
 

@@ -229,12 +229,6 @@ async def test_the_form_offers_scores_up_to_the_tables_top(table, top):
     assert f"'label': '{top + 1}'" not in form
 
 
-async def test_a_new_character_is_offered_the_closing_roll_only_once_a_session_has_started(table):
-    assert "Roll for session 1" not in (await table.bo.does("relationship add", npc="Osk", type="positive")).labels
-    await table.gm.does("session start")
-    assert "Roll for session 1" in (await table.bo.does("relationship add", npc="Wren", type="negative")).labels
-
-
 @pytest.mark.parametrize("kind", ["positive", "negative"])
 async def test_a_limit_on_a_new_character_says_how_creation_ends(table, kind):
     assert "/character ready" in await table.ana.refused("relationship add", npc="Osk", type=kind)
