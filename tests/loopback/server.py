@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 
 from aiohttp import BodyPartReader, web
 
+from bot.interactions.pool import FIRST_RESPONSE_SECONDS
+
 from . import limits
 from .faults import Outage, RateLimits, Refused
 from .world import (
@@ -326,7 +328,9 @@ class Server:
         kind, data = body["type"], body.get("data") or {}
         reply.seconds_in_bot = float(request.headers.get("Seconds-In-Bot", reply.seconds_in_bot))
         if reply.callback_type is not None:
-            excused = reply.redelivered or any(outage.after and outage.hits for outage in self.outages)
+            # On a stalled machine the bot gives up on its first try, as it would on a dead connection.
+            is_retry = time.perf_counter() - reply.sent_at >= FIRST_RESPONSE_SECONDS
+            excused = is_retry or reply.redelivered or any(outage.after and outage.hits for outage in self.outages)
             raise (Refused if excused else self._violate)(400, 40060, "an interaction was acknowledged twice")
         if time.perf_counter() - reply.sent_at > ANSWER_WITHIN:
             raise self._violate(404, 10062, "an interaction was acknowledged after 3 s")

@@ -16,6 +16,7 @@ async def schedule_for_tomorrow(table):
     when = {"day": f"{tomorrow:%A}", "time": f"{tomorrow:%H:%M}", "timezone": "Reykjavik"}
     await table.does(table.gm, "session schedule", **when)
     await until(lambda: table.posts(NOTICE))
+    await caught_up(table.discord)  # Or a kill could repeat the command's reply.
 
 
 async def test_a_reminder_that_falls_in_downtime_comes_late_and_once(table):
