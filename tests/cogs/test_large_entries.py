@@ -28,6 +28,7 @@ async def test_fifty_megabytes_of_entries_are_read_a_little_at_a_time(table, rea
     [mara] = (await table.ledger()).all(Npc)
     secret = Event("$npc " + "a" * 990, {"npc": Mention(mara.id, mara.name)}, gm_only=True)
     await repeat_latest(table, 100, events=(secret,) * 500, **changes)
+    table.env.settle_timeout = 30  # Tracing makes the read slow.
     tracemalloc.start()
     try:
         reply = await READERS[reader](table)

@@ -21,7 +21,7 @@ async def empty_table(path):
     dice = LoadedDice()
     async with open_database(path) as database:
         # Not simcord.run, which must end in the context that it began in. A fixture's does not.
-        env = QuickEnv(make_bot(database, dice), settle_timeout=30)
+        env = QuickEnv(make_bot(database, dice), settle_timeout=6)
         await env.start()
         try:
             table = Table(env, database, dice)
