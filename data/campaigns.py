@@ -13,8 +13,7 @@ from data.codec import records_decoder
 from data.commits import Commit, Committer, writing
 from data.database import Database
 from data.live import FOLLOWING, Following
-from rules.core.ledger import Change, Ledger
-from rules.core.records import Record
+from rules.core.ledger import Ledger, Overlay
 from rules.core.refusal import Refusal
 from rules.table.campaign import Archived, Campaign, Founder, Gm, Link, check_campaign_share
 
@@ -137,15 +136,17 @@ class Campaigns:
         async with self.hold(campaign) as held:
             return held
 
-    async def save(self, held: OpenCampaign, commit: Commit, changes: Sequence[Change[Record]]) -> None:
-        """Write a commit, and only then let memory follow.
+    async def save(self, held: OpenCampaign, commit: Commit, draft: Overlay) -> None:
+        """Write a draft's commit, and only then let memory follow.
 
         A campaign's lock does not cover what a server's campaigns share: its channels, and its room for more campaigns.
         So commits that claim a channel take turns in each server, and one that has lost the race is refused.
         """
+        assert draft.base is held.ledger
+        changes = draft.changes.values()
         claimed = [change.after.place for change in changes if isinstance(change.after, Link)]
         if not claimed:
-            await self._write(held, commit, changes)
+            await self._write(held, commit, draft)
             return
         async with self._claims.setdefault(commit.guild or held.ledger.get(Campaign).guild, asyncio.Lock()):
             if self.at(claimed):
@@ -153,7 +154,7 @@ class Campaigns:
             if commit.guild:
                 founder = next((each.after.user for each in changes if isinstance(each.after, Founder)), None)
                 await self.check_share(commit.guild, founder)
-            await self._write(held, commit, changes)
+            await self._write(held, commit, draft)
 
     async def delete(self, held: OpenCampaign, farewell: Commit | None = None) -> None:
         """The campaign is gone at once. Its journal waits for `erasing.sweep`. `farewell` is written with it."""
@@ -179,14 +180,14 @@ class Campaigns:
             for body, gms, archived, founder, campaign in await self.database.read(_LIST.format(condition), *values)
         ]
 
-    async def _write(self, held: OpenCampaign, commit: Commit, changes: Sequence[Change[Record]]) -> None:
+    async def _write(self, held: OpenCampaign, commit: Commit, draft: Overlay) -> None:
         try:
             await self.committer.write(commit)
         except BaseException:
             held.loaded = False  # Only the file knows how far a failed write got.
             raise
-        held.ledger = held.ledger.after(changes)
-        for change in changes:
+        held.ledger = draft.snapshot()
+        for change in draft.changes.values():
             if isinstance(change.after, Link):
                 self._places[change.after.place] = held.id
             elif isinstance(change.before, Link):

@@ -25,7 +25,7 @@ FROM outbox AS waiting WHERE id = coalesce(
 """
 
 
-class OutboxMessage(Struct, frozen=True, omit_defaults=True):
+class OutboxMessage(Struct, frozen=True, gc=False, omit_defaults=True):
     """A message to send. Writing the same recipient and key again edits it instead of sending another."""
 
     recipient: str  # "@" and a user's id, or "#" and a channel's.

@@ -1,15 +1,14 @@
 """Results that are stored with their commit, until Discord is known to have taken them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from msgspec import json
+from msgspec import Struct, json
 
 from data.database import Database
 from data.outbox import OutboxMessage
 
 
-class OwedReply(NamedTuple):
+class OwedReply(Struct, frozen=True, gc=False):
     interaction: int
     messages: Sequence[OutboxMessage]  # What to send if the reply is lost.
 

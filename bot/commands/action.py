@@ -13,7 +13,7 @@ from bot.commands.context import Context
 from bot.commands.forms import form_for
 from bot.commands.parameters import parameters_of
 from bot.commands.reasons import REASON_OPTION, explained
-from bot.messages.cards import Answer, Card, Form, Later, Reference
+from bot.messages.cards import Answer, Reference
 from rules.core.journal import REASON
 from rules.core.records import Record
 
@@ -40,6 +40,7 @@ class Action(Reference):
         `in_dm` lets a command be typed in a DM, where it asks which campaign if the user has several.
         """
         self.parameters = parameters_of(handler) | ({REASON: REASON_OPTION} if reason else {})
+        self._required = {name for name, each in self.parameters.items() if each.required}
         self._adds_reason = reason
         super().__init__(name, *self.parameters)
         self.access, self.handler = access, handler
@@ -50,7 +51,7 @@ class Action(Reference):
 
     def run(self, ctx: Context) -> Answer | Awaitable[Answer]:
         given = ctx.call.options
-        if any(each.required and each.name not in given for each in self.parameters.values()):
+        if not self._required.issubset(given):
             return form_for(ctx, self.form_title, self.parameters.values())
         values = {
             name: option.read(ctx, name, given.get(name), wanted)
@@ -59,7 +60,7 @@ class Action(Reference):
         }
         reason = values.pop(REASON, "") if self._adds_reason else ""
         answer = self.handler(ctx, **values)
-        if isinstance(answer, Card | Form | Later):
+        if isinstance(answer, Answer):
             return explained(ctx, answer, reason)
         return _explained_when_ready(ctx, answer, reason)
 

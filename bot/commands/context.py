@@ -65,7 +65,7 @@ class Context:
         self.number = held.last_entry + 1
         self.now = discord.utils.utcnow()
         self.draft = Draft(held.ledger, self.number, self.now, services.chance)
-        self.actor = origin and origin.user  # None is a timer.
+        self.actor = origin.user if origin else None  # None is a timer.
         self._origin = origin
         if origin:
             self.draft.where = Whereabouts(origin.places, origin.user.id)
@@ -82,7 +82,7 @@ class Context:
         self.picked: dict[str, int] = {}  # What each name option turned out to mean.
         self.acting_for: Character | None = None
         self.newcomers: dict[str, Npc] = {}  # The NPCs that name options have created.
-        self.request = origin and str(origin.interaction.id)  # What this answers. No request is answered twice.
+        self.request = str(origin.interaction.id) if origin else None  # What this answers, and only once.
         self._throws_told = 0
 
     @property
@@ -144,7 +144,7 @@ class Context:
             if not self.is_gm:
                 raise Refusal(f"{pc.name} is another player's character. Only they or a GM can do that.")
             self.acting_for = pc
-            self.draft.where = self.draft.where._replace(user=pc.player or self.user.id)
+            self.draft.where = replace(self.draft.where, user=pc.player or self.user.id)
 
     def name(self, who: int | Mention) -> str:
         """The plain name behind an id field or a mention, safe to show to anyone."""

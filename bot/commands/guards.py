@@ -32,9 +32,9 @@ class Guard:
 
         A correction has none either: its message showed the slip, and not the value that was meant.
         """
-        if call.amends or not all(name in call.options for name in self._value_takes):
+        if call.amends or not call.options.keys() >= self._value_takes.keys():
             return ""
-        return stamp_of(self._value(ledger, *[call.options[name] for name in self._value_takes]))
+        return stamp_of(self._value(ledger, *map(call.options.get, self._value_takes)))
 
     async def if_unmoved(self, call: Call, stamp: str, run: Callable[[Context], Any], ctx: Context) -> Answer:
         """Run a pressed button's action. If its value has moved, it may still open a form or show something."""
@@ -52,10 +52,11 @@ class Guard:
 
     def _present_card(self, ctx: Context, call: Call) -> Card:
         try:
-            return self._present(ctx, *[call.options.get(name) for name in self._present_takes])
+            return self._present(ctx, *map(call.options.get, self._present_takes))
         except Refusal as gone:
             return failure_card(gone, call.action)
 
 
-def _options_of(function: Callable[..., object]) -> list[str]:
-    return list(inspect.signature(function).parameters)[1:]
+def _options_of(function: Callable[..., object]) -> dict[str, inspect.Parameter]:
+    _, *options = inspect.signature(function).parameters.items()
+    return dict(options)

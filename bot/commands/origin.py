@@ -1,14 +1,13 @@
 """Who sent an interaction, and from where."""
 
-from typing import NamedTuple
-
 import discord
+from msgspec import Struct
 
 from rules.core.fields import MAX_NAME, Person
 from rules.core.names import tidy
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True):
     interaction: discord.Interaction
     user: Person
     guild: str | None

@@ -109,7 +109,7 @@ class Router:
             card.controls = [*card.controls, *self._forms.way_back(user, data["custom_id"], key, form_values(data))]
         reply = Reply(pages(card, ids, self._runner.command_ids))
         if isinstance(error, Refusal) and ledger:
-            reply = reply._replace(leaves=await self._refreshed(interaction, campaign))
+            reply = replace(reply, leaves=await self._refreshed(interaction, campaign))
         await self._keep(ids)
         await responding.deliver(interaction, reply)
 
@@ -188,7 +188,7 @@ class Router:
             await self._answer_later(ctx, result, ids)
         else:
             if press and held.following.by_press and (page := await self._refreshed(interaction, campaign)):
-                result = result._replace(leaves=page)
+                result = replace(result, leaves=page)
             await aftermath.answer(self._outbox_worker, ctx, result)
 
     async def _refreshed(self, interaction: discord.Interaction, campaign: int) -> Page | None:

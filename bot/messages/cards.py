@@ -23,7 +23,7 @@ class Colour(IntEnum):
     QUIET = 0x80848E
 
 
-class Call(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Call(Struct, frozen=True, gc=False, array_like=True):
     """An action and its options. A button carries one in its id, and so outlives any restart."""
 
     action: str
@@ -41,19 +41,22 @@ def stamp_of(value: object) -> str:
     return f"{crc32(json.encode(value)) >> 8:x}"
 
 
-class Button(NamedTuple):
+class Button(Struct, frozen=True, gc=False):
     label: str  # Plain text.
     call: Call
     style: ButtonStyle = ButtonStyle.secondary
 
+    def labelled(self, label: str) -> "Button":
+        return replace(self, label=label)
+
     def primary(self) -> "Button":
-        return self._replace(style=ButtonStyle.primary)
+        return replace(self, style=ButtonStyle.primary)
 
     def danger(self) -> "Button":
-        return self._replace(style=ButtonStyle.danger)
+        return replace(self, style=ButtonStyle.danger)
 
     def once(self) -> "Button":
-        return self._replace(call=replace(self.call, once=True))
+        return replace(self, call=replace(self.call, once=True))
 
 
 class Reference:
@@ -67,12 +70,17 @@ class Reference:
         self.options = frozenset(options)
 
     def call(self, **options: object) -> Call:
-        assert options.keys() <= self.options, f"{self.name} does not take all of {list(options)}"
-        return Call(self.name, {name: value for name, value in options.items() if value is not None})
+        return self._call(options)
 
     def button(self, label: str, /, **options: object) -> Button:
         """Name options take ids. If a required option is left out, the button opens a form for it."""
-        return Button(label, self.call(**options))
+        return Button(label, self._call(options))
+
+    def _call(self, options: dict[str, object]) -> Call:
+        assert self.options.issuperset(options), f"{self.name} does not take all of {list(options)}"
+        if None in options.values():
+            options = {name: value for name, value in options.items() if value is not None}
+        return Call(self.name, options)
 
 
 class Menu(NamedTuple):

@@ -37,14 +37,14 @@ _ROW, _BUTTON, _SELECT = (
 )
 
 
-class Block(Struct, omit_defaults=True):
+class Block(Struct, gc=False, omit_defaults=True):
     """Some lines of markdown, with a button beside them or without."""
 
     text: str
     button: Json | None = None
 
 
-class Page(Struct, omit_defaults=True):
+class Page(Struct, gc=False, omit_defaults=True):
     """What one message holds. layout.py makes it into plain text with buttons, or into layout components."""
 
     blocks: list[Block]

@@ -80,4 +80,4 @@ def _carrying(ctx: Context, controls: Iterable[Control]) -> list[Control]:
 
 
 def _carried(ctx: Context, button: Button) -> Button:
-    return button._replace(call=replace(button.call, amends=ctx.call.amends))
+    return replace(button, call=replace(button.call, amends=ctx.call.amends))

@@ -53,16 +53,17 @@ class Runner:
             answer = await answer
         self._react(ctx)
         rendered = render(answer)
+        del answer  # Many tables wait for one commit, and the garbage collector would walk all their cards.
         stored = ctx.draft.find(Campaign) is not None
         entry = _entry(ctx) if stored and (ctx.events or ctx.draft.changes) else None
         messages = self._outbox_messages(ctx, ids) if stored and ctx.outgoing else []
         if entry or messages or ids.long_calls:
-            changes = list(ctx.draft.changes.values())
+            changes = ctx.draft.changes.values()
             reply = owed(ctx, rendered) if entry and isinstance(rendered, Reply) else None
             commit = commit_of(
                 held.id, ctx.now, changes, entry, messages, ids.long_calls, reply=reply, outdated=self.outdated_by(ctx)
             )
-            await self.campaigns.save(held, commit, changes)
+            await self.campaigns.save(held, commit, ctx.draft)
             held.last_entry = entry.number if entry else held.last_entry
             ids.long_calls.clear()
             for listener in self.after_commit:
@@ -99,7 +100,9 @@ class Runner:
         return bool(found and found.access is Access.FOUNDER)
 
     def _react(self, ctx: Context) -> None:
-        kinds = set() if ctx.is_import else {kind for kind, _ in ctx.draft.changes}
+        if ctx.is_import or not ctx.draft.changes:
+            return
+        kinds = {kind for kind, _ in ctx.draft.changes}
         for watcher in self.registry.watchers:
             if not kinds.isdisjoint(watcher.kinds):
                 watcher.react(ctx)

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 import msgspec
 from discord import ui
-from msgspec import Raw, json
+from msgspec import Raw, Struct, json
 
 from bot.commands.action import Action
 from bot.commands.context import Context
@@ -25,7 +24,7 @@ LINES_PER_PAGE = 40
 UNANSWERED = "What you just did was saved, but Discord lost my answer and I can't DM you. See `/history`."
 
 
-class Reply(NamedTuple):
+class Reply(Struct, frozen=True, gc=False):
     pages: list[Page]
     private: bool = True
     replaces: bool = False
@@ -58,7 +57,9 @@ def rendered(
 ) -> Reply | ui.Modal | Later:
     if isinstance(answer, Card):
         reply = _result(ctx, action, answer, ids, command_ids) if ctx.events else view(ctx, answer, ids, command_ids)
-        return reply._replace(leaves=_left(ctx, answer.leaves, ids, command_ids)) if answer.leaves else reply
+        if answer.leaves:
+            reply = msgspec.structs.replace(reply, leaves=_left(ctx, answer.leaves, ids, command_ids))
+        return reply
     assert not ctx.draft.changes, f"{ctx.call.action} changed something before its answer was ready"
     return modal(answer, ids) if isinstance(answer, Form) else answer
 

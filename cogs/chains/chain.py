@@ -131,8 +131,8 @@ def list_(ctx: Context, character: Looking = None) -> Card:
     return Card(title, lines or ["None yet. Make one with `/chain forge`."], shareable=True)
 
 
-def move_buttons(a: int, b: int) -> tuple[Button, ...]:
-    return tuple(moved.button(step.value, a=a, b=b, move=step) for step in Step)
+def move_buttons(a: int, b: int) -> list[Button]:
+    return [moved.button(str(step), a=a, b=b, move=step) for step in VERBS]
 
 
 def _move(ctx: Context, pc: Character, other: Character, step: Step) -> Card:

@@ -72,7 +72,7 @@ def ways_out(each: Complication) -> list[Button]:
 def exits_of(ctx: Context, several: Sequence[Complication]) -> list[Button]:
     """The ways out of the oldest, each labelled with whose it is. `/complication resolve` reaches the rest."""
     return [
-        button._replace(label=f"{button.label} · {shorten(ctx.name(each.pc), NAME_ON_BUTTON)}, {date_of(each)}")
+        button.labelled(f"{button.label} · {shorten(ctx.name(each.pc), NAME_ON_BUTTON)}, {date_of(each)}")
         for each in several[:MENU]
         for button in ways_out(each)
     ]

@@ -249,7 +249,7 @@ def list_(ctx: Context) -> Card:
     lines += [lift_line(ctx, npc) for npc in lifted]
     # First meetings never lapse and may be many, so open requests get the room first.
     soonest = sorted(lifted, key=lambda npc: not standing.open_request(ctx.draft, npc))[:MOST_WITH_BUTTONS]
-    steps = [step._replace(label=f"{step.label} · {ctx.name(npc)}") for npc in soonest for step in next_steps(ctx, npc)]
+    steps = [step.labelled(f"{step.label} · {ctx.name(npc)}") for npc in soonest for step in next_steps(ctx, npc)]
     controls = [*choice_of(steps, "Use or settle one"), *(spending_buttons(ctx) or [CAROUSE])]
     controls += debtor_menu(ctx, [min(alike, key=lambda each: bool(each.debtor)) for alike in groups.values()])
     return Card(holdings(ctx), lines, controls, shareable=True)

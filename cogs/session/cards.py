@@ -24,7 +24,7 @@ def from_mechanics(ctx: Context, number: int, part_of: Callable[[Mechanic], Prom
             part = part_of(mechanic)
         lines += (f"{mechanic.emoji} {line}" for line in part.lines)
         controls += part.controls
-        changes += (each._replace(label=f"{mechanic.emoji} {each.label}") for each in part.changes)
+        changes += (each.labelled(f"{mechanic.emoji} {each.label}") for each in part.changes)
         awaited += part.waits_for
     return Prompt(lines, controls, changes, list(dict.fromkeys(awaited)))
 

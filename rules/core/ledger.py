@@ -41,7 +41,8 @@ class _Table:
         self.listing = None
         if before := self.by_key.pop(key, None):
             for who in before.refers_to:
-                self.by_name[who] = {other: record for other, record in self.by_name[who].items() if other != key}
+                self.by_name[who] = theirs = dict(self.by_name[who])
+                theirs.pop(key, None)
         if after:
             self.by_key[key] = after
             for who in after.refers_to:
@@ -105,11 +106,10 @@ class Ledger:
 
     def after(self, changes: Iterable[Change[Any]]) -> "Ledger":
         """A new ledger with these changes made."""
-        overlay, result = Overlay(self), Ledger()
+        overlay = Overlay(self)
         for change in changes:
             overlay.stage(type(change.record), change.record.key, change.after)
-        result._tables = overlay._tables
-        return result
+        return overlay.snapshot()
 
     def _kinds(self) -> list[type[Record]]:
         return sorted(self._tables, key=lambda kind: kind.__name__)
@@ -137,6 +137,13 @@ class Overlay(Ledger):
         self.changes.pop((kind, key), None)
         if (before := self.base.find(kind, *key)) != after:
             self.changes[kind, key] = Change(before, after)
+
+    def snapshot(self) -> Ledger:
+        """The records as they now read. Later changes here do not reach it."""
+        ledger = Ledger()
+        ledger._tables = dict(self._tables)
+        self._copied.clear()
+        return ledger
 
 
 def _in_order(records: dict[Key, Any] | None) -> list[Any]:

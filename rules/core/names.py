@@ -21,7 +21,9 @@ _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i",
 
 def tidy(text: str) -> str:
     """Text as it is stored: one line, singly spaced."""
-    line = " ".join(_UNPRINTABLE.sub("", " ".join(text.split())).split())
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = " ".join(_UNPRINTABLE.sub("", line).split())
     return line.replace("`/", "`\u2060/")  # Unseen, it stops a refusal taking `/help` in a name for a command.
 
 

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from operator import attrgetter
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rules.core.fields import Moment, PlaceId, SessionNumber, UserId
@@ -122,7 +122,7 @@ class Joined(Record, frozen=True):
             yield "a player is on the roster of a session that does not exist"
 
 
-class Whereabouts(NamedTuple):
+class Whereabouts(Struct, frozen=True, gc=False):
     """Where an action comes from, and whose it is. A timer has neither."""
 
     places: Sequence[str] = ()  # The channel or thread, then each thing that holds it.
