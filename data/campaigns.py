@@ -1,7 +1,7 @@
 """Campaigns in memory: a bounded cache that always matches the file."""
 
 import asyncio
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
@@ -54,7 +54,7 @@ class Listing(NamedTuple):
 class OpenCampaign:
     """One that was never stored, or has been deleted, has an empty ledger."""
 
-    __slots__ = ("following", "holders", "id", "interactions", "last_entry", "ledger", "loaded", "lock")
+    __slots__ = ("answered", "following", "holders", "id", "last_entry", "ledger", "loaded", "lock")
 
     def __init__(self, campaign: int) -> None:
         self.id = campaign
@@ -64,7 +64,12 @@ class OpenCampaign:
         self.ledger = Ledger()
         self.last_entry = 0
         self.following = Following()
-        self.interactions: deque[str] = deque(maxlen=_REMEMBERED_INTERACTIONS)
+        self.answered: dict[str, None] = {}  # The latest interactions and questions, oldest first.
+
+    def note_answered(self, request: str) -> None:
+        self.answered[request] = None
+        if len(self.answered) > _REMEMBERED_INTERACTIONS:
+            del self.answered[next(iter(self.answered))]
 
 
 class Campaigns:
@@ -202,8 +207,7 @@ class Campaigns:
         [(records, held.last_entry, interactions, following)] = await self.database.read(_LOAD, held.id)
         held.ledger = Ledger(records_decoder().decode(records))
         held.following = json.decode(following, type=Following)
-        held.interactions.clear()
-        held.interactions.extendleft(interactions.split(",") if interactions else ())
+        held.answered = dict.fromkeys(reversed(interactions.split(",")) if interactions else ())
         held.loaded = True
         self._loaded_since_trim += _weight(held)
         if self._loaded_since_trim > MAX_CACHED_RECORDS // 20:  # Weighing the whole cache is too slow for every load.

@@ -160,9 +160,9 @@ class Router:
         ledger = None
         try:
             async with self._campaigns.hold(campaign or interaction.id) as held:
-                if str(interaction.id) in held.interactions:  # Discord may deliver an event twice.
+                if str(interaction.id) in held.answered:  # Discord may deliver an event twice.
                     return
-                held.interactions.append(str(interaction.id))
+                held.note_answered(str(interaction.id))
                 ctx, ledger = Context(self._runner, held, call, origin), held.ledger
                 admit(ctx, action.access, by_control=bool(named))
                 self.registry.check(ctx)
@@ -174,11 +174,11 @@ class Router:
                     handler = partial(guard.if_unmoved, press.call, press.stamp, handler)
                 if press and (question := _question_answered_by(press, interaction)):
                     ctx.request = str(question.id)
-                    if ctx.request in held.interactions:
+                    if ctx.request in held.answered:
                         raise Refusal(ANSWERED)
                 result = await self._runner.perform(held, ctx, ids, handler, partial(self._rendered, ctx, action, ids))
-                if ctx.request and ctx.request not in held.interactions and _is_answered(ctx, result):
-                    held.interactions.append(ctx.request)
+                if ctx.request and _is_answered(ctx, result):
+                    held.note_answered(ctx.request)
         except Exception as error:
             await self.refuse(interaction, error, action.name, campaign, ledger)
             return

@@ -53,7 +53,6 @@ class Runner:
             answer = await answer
         self._react(ctx)
         rendered = render(answer)
-        del answer  # Many tables wait for one commit, and the garbage collector would walk all their cards.
         stored = ctx.draft.find(Campaign) is not None
         entry = _entry(ctx) if stored and (ctx.events or ctx.draft.changes) else None
         messages = self._outbox_messages(ctx, ids) if stored and ctx.outgoing else []
