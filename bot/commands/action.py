@@ -40,7 +40,6 @@ class Action(Reference):
         `in_dm` lets a command be typed in a DM, where it asks which campaign if the user has several.
         """
         self.parameters = parameters_of(handler) | ({REASON: REASON_OPTION} if reason else {})
-        self._required = {name for name, each in self.parameters.items() if each.required}
         self._adds_reason = reason
         super().__init__(name, *self.parameters)
         self.access, self.handler = access, handler
@@ -51,7 +50,7 @@ class Action(Reference):
 
     def run(self, ctx: Context) -> Answer | Awaitable[Answer]:
         given = ctx.call.options
-        if not self._required.issubset(given):
+        if any(name not in given and each.required for name, each in self.parameters.items()):
             return form_for(ctx, self.form_title, self.parameters.values())
         values = {
             name: option.read(ctx, name, given.get(name), wanted)
