@@ -1,6 +1,5 @@
 """/campaign list: a server's campaigns, for its managers to look after. It shows nothing from inside one."""
 
-from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -8,15 +7,12 @@ from bot.commands.access import Access
 from bot.commands.action import control
 from bot.commands.context import Context
 from bot.commands.options import Member
-from bot.delivery.direct import post_now
 from bot.messages.cards import Button, Card, Colour, Later, Menu, RefusalWithButtons
 from bot.messages.text import bold, counted, names, shorten
-from bot.messages.wire import NetworkError
 from cogs.campaign.create import create
+from cogs.campaign.delete import deleted, no_way_back
 from cogs.campaign.gms import add_gm, tell_added, tell_removed
 from cogs.campaign.group import campaign
-from cogs.retention import finish_erasing
-from data import exports
 from data.campaigns import Listing, OpenCampaign
 from rules.core.fields import Person
 from rules.core.refusal import Refusal
@@ -79,12 +75,7 @@ async def appoint(ctx: Context, which: int, user: Person, instead_of: str | None
 
 
 @control("campaign.discard", Access.FOUNDER)
-async def discard(ctx: Context, which: int) -> Later:
-    name = (await _listing(ctx, which)).campaign.name
-    question = f"Delete {name} and all its history, for everyone who plays it? This cannot be undone."
-    if excess := await exports.past_limits(ctx.database, which):
-        question += f" An export could not bring it back, because {excess}."
-    ctx.confirm(question, f"Delete {shorten(name, NAME_ON_BUTTON)}")
+def discard(ctx: Context, which: int) -> Later:
     return Later(partial(_discarded, ctx, which))
 
 
@@ -123,13 +114,9 @@ def _replacements(ctx: Context, user: Person) -> list[Button]:
 
 
 async def _discarded(ctx: Context, which: int) -> Card:
-    async with ctx.campaigns.hold(which) as held:
-        _check_rights(ctx, held)
-        deleted = held.ledger.get(Campaign)
-        await ctx.campaigns.delete(held)
-    await finish_erasing(ctx)
-    told = f"{bold(ctx.user.name)} deleted {bold(deleted.name)} and all its history."
-    card = Card("Campaign deleted", [told], colour=Colour.QUIET)
-    with suppress(*NetworkError):  # The table should hear of it, and its outbox has gone with it.
-        await post_now(ctx.origin.interaction.client, deleted.home, card)
-    return card
+    name, warning = (await _listing(ctx, which)).campaign.name, await no_way_back(ctx, which)
+    ctx.confirm(
+        f"Delete {name} and all its history, for everyone who plays it? This cannot be undone.{warning}",
+        f"Delete {shorten(name, NAME_ON_BUTTON)}",
+    )
+    return await deleted(ctx, which, partial(_check_rights, ctx))

@@ -127,6 +127,17 @@ async def test_a_result_does_not_wait_out_a_long_429(table):
 async def test_a_deletion_whose_reply_fails_is_announced(table):
     question = await table.ask(table.gm, "campaign delete")
     table.discord.fail("PATCH /webhooks/", 404, 10015)
-    await unanswered(table.press(table.gm, question, "Delete"), lambda: table.posts("deleted the campaign"))
+    await unanswered(table.press(table.gm, question, "Delete"), lambda: table.posts("deleted a campaign"))
+    await caught_up(table.discord)
+    assert len(table.posts(LATE)) == 1
+
+
+async def test_a_deletion_from_the_list_is_announced_once_even_if_its_post_fails(table):
+    card = await table.press(table.gm, await table.ask(table.gm, "campaign list"), "1.")
+    question = await table.press(table.gm, card, "Delete it")
+    outage = table.discord.disturb(f"POST /channels/{table.channel.id}/messages", resets=True)
+    assert "deleted" in (await table.press(table.gm, question, "Delete")).text
+    outage.times = 0
+    await until(lambda: table.posts("deleted a campaign"))
     await caught_up(table.discord)
     assert len(table.posts(LATE)) == 1
