@@ -14,6 +14,8 @@ TIMEOUT = 20
 FONTS = Path(__file__).with_name("fonts")
 
 _RENDERER = Path(__file__).with_name("renderer.py")
+# With a palette, a picture is a third of the size and looks the same. Graphviz on macOS cannot make one.
+_PNG = "png:cairo:gd" if sys.platform == "linux" else "png"
 _ONE_AT_A_TIME = ThreadPoolExecutor(1, "map")  # A rush of maps takes one core, and none of the shared threads.
 
 
@@ -41,7 +43,7 @@ async def png(graph: bytes) -> bytes:
     return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, render, graph)
 
 
-def render(graph: bytes, kind: str = "png") -> bytes:
+def render(graph: bytes, kind: str = _PNG) -> bytes:
     return subprocess.run(
         [sys.executable, "-P", str(_RENDERER), kind],
         input=graph,
