@@ -1,6 +1,7 @@
 """The process itself: its log, its event loop and its signals."""
 
 import asyncio
+import gc
 import io
 import logging
 import signal
@@ -15,6 +16,8 @@ import discord
 from bot.messages.wire import NetworkError
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+# Python's own 700 takes the actions in flight for long-lived, and keeps pausing every table to search all of memory.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class _DiscreetFormatter(logging.Formatter):
@@ -47,6 +50,7 @@ def run_until_stopped(
     new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None,
 ) -> None:
     """Run `work` on a new event loop. Ctrl-C and SIGTERM set the event that it is given, asking it to end."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     stopping = asyncio.Event()
     with asyncio.Runner(loop_factory=new_loop or _fastest_loop) as runner:
         loop = runner.get_loop()
