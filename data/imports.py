@@ -33,6 +33,7 @@ _NOT_UTF8 = "That file is not UTF-8 text. Save it as UTF-8 and try again."
 _CUT_SHORT = "That file is cut short. Download the export again, and attach the whole of it."
 _TOO_DEEP = "That file is nested too deeply to be a Bondkeeper export."
 _GZIP = b"\x1f\x8b"
+_BYTES_A_BATCH = 25_000  # Each step goes over a batch again, so it should stay in the processor's cache.
 _BYTES_A_TURN = 100_000  # A few milliseconds of the event loop's time.
 _MAX_WORDS = 200
 _MAX_NAME = 40
@@ -129,8 +130,7 @@ async def read_journal(export: Export) -> AsyncIterator[list[Entry[Record]]]:
     numbers, totals = iter(export.numbers), vetting.Totals()
     async for items in _in_turns(export.entries()):
         entries = [_entry(decoder, item, next(numbers), export.numbers) for item in items]
-        for entry in entries:
-            totals.add(entry)
+        totals.add(entries)
         for fault in totals.faults():
             raise _unsound("its journal", fault)
         yield entries
@@ -257,27 +257,29 @@ def _numbers(entries: Iterable[Raw]) -> Iterator[int]:
 
 
 async def _in_turns(items: Iterable[bytes]) -> AsyncIterator[list[bytes]]:
-    batch, size = [], 0
+    batch, size, since_pause = [], 0, 0
     for item in items:
         batch.append(item)
         size += len(item)
-        if size >= _BYTES_A_TURN:
+        if size >= _BYTES_A_BATCH:
             yield batch
-            batch, size = [], 0
+            batch, size, since_pause = [], 0, since_pause + size
+        if since_pause >= _BYTES_A_TURN:
             await slices.give_way()
+            since_pause = 0
     yield batch
 
 
 def _entry(decoder: json.Decoder[Entry[Record]], item: bytes, number: int, numbers: Sequence[int]) -> Entry[Record]:
     try:
         entry = decoder.decode(item)
-        fault = next(vetting.excesses(entry), None)  # Before tidying, which takes many times an entry's size.
+        fault = vetting.excess(entry)  # Before tidying, which takes many times an entry's size.
         # An editor's indents and escapes look untidy, but do not survive encoding.
         if not fault and _may_be_untidy(item) and _may_be_untidy(json.encode(entry)):
             entry = _tidied_value(decoder, entry)
     except DecodeError as error:
         raise _unsound(f"journal entry {number}", misreading(error)) from None
-    if fault := fault or next(vetting.entry_faults(entry, numbers), None):
+    if fault := fault or vetting.entry_fault(entry, numbers):
         raise _unsound(f"journal entry {number}", fault)
     return entry
 

@@ -3,7 +3,9 @@
 An imported entry can be very large, so entries are read in pieces that are limited in bytes as well as in number.
 """
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import json
@@ -78,10 +80,12 @@ class _Allowance:
         self._bytes -= size
 
 
+@lru_cache
 def session_topic(session: int) -> str:
     return f"s{session}"
 
 
+@lru_cache(maxsize=1024)
 def cast_topic(who: int) -> str:
     return f"c{who}"
 
@@ -96,8 +100,11 @@ def topics(entry: Entry[Record]) -> set[str]:
         found.add(f"x{number}")
     if entry.action == UNDO:
         found.add(f"x{entry.number}")
-    found.update(f"r{event.explains}" for event in entry.events if event.explains)  # It gives that entry's reason.
-    return found | mention_topics(entry)
+    for event in entry.events:
+        if event.explains:  # It gives that entry's reason.
+            found.add(f"r{event.explains}")
+        found.update(mention_topics(entry, event))
+    return found
 
 
 async def entry(database: Database, campaign: int, number: int) -> Entry[Record] | None:
@@ -118,10 +125,19 @@ async def is_explained(database: Database, campaign: int, number: int) -> bool:
     return bool(await database.read(sql, campaign, f"r{number}"))
 
 
-async def sessions(database: Database, campaign: int) -> list[int]:
-    """The numbers of the sessions that have entries, in order."""
-    sql = "SELECT DISTINCT topic FROM topic WHERE campaign = ? AND topic > 's' AND topic < 's:'"
-    return sorted(int(topic.removeprefix("s")) for (topic,) in await database.read(sql, campaign))
+async def session_ends(database: Database, campaign: int) -> set[int]:
+    """The number of each session's last entry."""
+    sql = "SELECT max(number) FROM topic WHERE campaign = ? AND topic > 's' AND topic < 's:' GROUP BY topic"
+    return {number for (number,) in await database.read(sql, campaign)}
+
+
+async def undoings(database: Database, campaign: int, last: int) -> AsyncIterator[Entry[Record]]:
+    """The entries up to number `last` that undid others."""
+    sql = "SELECT DISTINCT number FROM topic WHERE campaign = ? AND topic > 'x' AND topic < 'x:' AND number <= ?"
+    numbers = [number for (number,) in await database.read(sql, campaign, last)]
+    for start in range(0, len(numbers), _LARGEST_PIECE):
+        async for each in _told(database, campaign, numbers[start : start + _LARGEST_PIECE]):
+            yield each.entry
 
 
 async def in_session(database: Database, campaign: int, session: int, *, before_last: int = 0) -> int:
@@ -183,16 +199,22 @@ async def told(
 
     `expected` is how many the caller is likely to want, which are read first.
     """
-    decode, limit = entry_decoder().decode, min(expected, _LARGEST_PIECE)
+    limit = min(expected, _LARGEST_PIECE)
     while numbers := await _numbers(database, campaign, start, limit, forwards=forwards, about=about, session=session):
-        start, is_last = numbers[-1] + (1 if forwards else -1), len(numbers) < limit
-        while numbers and (piece := await database.read(_TOLD_PIECE, campaign, json.encode(numbers).decode())):
-            for body, undone_by in piece:
-                yield Told(decode(body), undone_by and decode(undone_by))
-            del numbers[: len(piece)]
-        if is_last:
+        async with aclosing(_told(database, campaign, numbers)) as entries:
+            async for each in entries:
+                yield each
+        if len(numbers) < limit:
             return
-        limit = min(2 * limit, _LARGEST_PIECE)
+        start, limit = numbers[-1] + (1 if forwards else -1), min(2 * limit, _LARGEST_PIECE)
+
+
+async def _told(database: Database, campaign: int, numbers: Sequence[int]) -> AsyncGenerator[Told, None]:
+    decode = entry_decoder().decode
+    while numbers and (piece := await database.read(_TOLD_PIECE, campaign, json.encode(numbers).decode())):
+        for body, undone_by in piece:
+            yield Told(decode(body), undone_by and decode(undone_by))
+        numbers = numbers[len(piece) :]
 
 
 async def _numbers(

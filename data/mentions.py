@@ -1,5 +1,6 @@
 """Who has come up in the story lately, read from the journal's index without opening an entry."""
 
+from functools import lru_cache
 from itertools import combinations
 
 from data.database import Database
@@ -10,21 +11,20 @@ from rules.table.quiet_ties import Mentions
 _MOST_NAMES = 8  # More than any sentence of ours has. An imported one could have thousands, and pairs multiply.
 
 
-def mention_topics(entry: Entry[Record]) -> set[str]:
+def mention_topics(entry: Entry[Record], event: Event) -> list[str]:
     """One for each pair that an event names, or for a name by itself. They sort by session."""
-    found: set[str] = set()
-    for event in entry.events:
-        # What one player alone may read must leave no trace in what a GM is shown.
-        if event.cast and not (event.routine or event.only_for or _is_private_note(entry, event)):
-            ids = sorted([who.id for who in event.cast.values()])[:_MOST_NAMES]
-            prefix = _prefix(entry.session)
-            found.update([f"{prefix}{low} {high}" for low, high in combinations(ids, 2)] or [f"{prefix}{ids[0]}"])
-    return found
+    # What one player alone may read must leave no trace in what a GM is shown.
+    if not event.cast or event.routine or event.only_for or (event.gm_only and _is_only_a_note(entry, event)):
+        return []
+    prefix, ids = _prefix(entry.session), [who.id for who in event.cast.values()]
+    if len(ids) == 1:
+        return [f"{prefix}{ids[0]}"]
+    return [f"{prefix}{low} {high}" for low, high in combinations(sorted(ids)[:_MOST_NAMES], 2)]
 
 
-def _is_private_note(entry: Entry[Record], event: Event) -> bool:
-    """Whether a GM only wrote something down about one NPC, out of the table's sight."""
-    return event.gm_only and len(event.cast) == 1 and not any(change.record.tie() for change in entry.changes)
+def _is_only_a_note(entry: Entry[Record], event: Event) -> bool:
+    """Whether a GM only wrote something down about one NPC."""
+    return len(event.cast) == 1 and not any(change.record.tie() for change in entry.changes)
 
 
 async def mentioned_since(database: Database, campaign: int, session: int) -> Mentions:
@@ -37,5 +37,6 @@ async def mentioned_since(database: Database, campaign: int, session: int) -> Me
     return Mentions(set(map(int, set(text.replace(",", " ").split()))), set(text.split(",")))
 
 
+@lru_cache
 def _prefix(session: int) -> str:
     return f"m{session:07} "

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 
 from msgspec import json
 
@@ -16,7 +16,8 @@ from rules.core.records import Record
 ENTRIES_A_SLICE = 500  # A few milliseconds of SQLite's time.
 TOPICS_A_SLICE = 4000
 BYTES_A_SLICE = 200_000  # A slice ends with the entry that takes it past this.
-_TOPICS_HELD = 100_000
+_BYTES_A_WRITE = 2 * BYTES_A_SLICE
+_TOPICS_HELD = 30_000
 
 # Steps from one entry to the next, so it crosses a gap in their numbers at once, and reads no more than it returns.
 _SLICE = f"""
@@ -27,13 +28,16 @@ WITH RECURSIVE slice (number, size, body) AS (
     WHERE size < {BYTES_A_SLICE} AND next.rowid = (
         SELECT rowid FROM journal WHERE campaign = ?1 AND number > slice.number AND number <= ?3
         ORDER BY number LIMIT 1))
-SELECT max(number), CAST(group_concat(body, char(10)) FILTER (WHERE instr(body, ?4)) AS BLOB)
-FROM slice WHERE body IS NOT NULL
+SELECT max(number), CAST(group_concat(body, char(10)) AS BLOB) FROM slice WHERE body IS NOT NULL
 """
-_SEARCH = f"""
-SELECT max(number), max(found) FROM (
-    SELECT number, instr(CAST(body AS BLOB), ?4) AS found FROM journal
-    WHERE campaign = ?1 AND number > ?2 AND number <= ?3 ORDER BY number LIMIT {ENTRIES_A_SLICE})
+_STAGE_ENTRIES = """
+INSERT INTO journal
+SELECT ?, CAST(key AS INTEGER), CAST(substr(?, json_extract(value, '$[0]') + 1, json_extract(value, '$[1]')) AS TEXT)
+FROM json_each(CAST(? AS TEXT))
+"""
+_STAGE_TOPICS = """
+INSERT INTO topic SELECT ?, topics.key, numbers.value
+FROM json_each(CAST(? AS TEXT)) AS topics, json_each(topics.value) AS numbers
 """
 
 
@@ -42,59 +46,64 @@ async def give_way() -> None:
     await asyncio.to_thread(lambda: None)
 
 
-async def bodies(
-    database: Database, campaign: int, after: int, last: int, *, containing: str = ""
-) -> AsyncIterator[bytes]:
-    """Entries as JSON, one a line, oldest first. `containing` keeps only those with that text in their JSON."""
-    while after is not None:
-        [(after, lines)] = await database.read(_SLICE, campaign, after, last, containing)
-        if lines:
+async def bodies(database: Database, campaign: int, after: int, last: int) -> AsyncIterator[bytes]:
+    """Entries as JSON, one a line, oldest first. SQLite reads the next slice while the caller works on one."""
+    reading = asyncio.create_task(database.read(_SLICE, campaign, after, last))
+    try:
+        while True:
+            [(after, lines)] = await reading
+            if not lines:
+                return
+            reading = asyncio.create_task(database.read(_SLICE, campaign, after, last))
+            await give_way()
             yield lines
+    finally:
+        reading.cancel()
 
 
-async def contains(database: Database, campaign: int, last: int, text: str) -> bool:
-    """Whether any entry has that text in its JSON."""
-    after, found = 0, False
-    while after is not None and not found:
-        [(after, found)] = await database.read(_SEARCH, campaign, after, last, text.encode())
-    return bool(found)
-
-
-async def entries(
-    database: Database, campaign: int, after: int, last: int, *, containing: str = ""
-) -> AsyncIterator[list[Entry[Record]]]:
-    async for lines in bodies(database, campaign, after, last, containing=containing):
+async def entries(database: Database, campaign: int, after: int, last: int) -> AsyncIterator[list[Entry[Record]]]:
+    async for lines in bodies(database, campaign, after, last):
         yield entry_decoder().decode_lines(lines)
 
 
 class Staging:
-    """The journal of a campaign that does not exist yet. It is scrap until the commit that makes the campaign."""
+    """The journal of a campaign that does not exist yet. It is scrap until the commit that makes the campaign.
+
+    SQLite writes one slice, of entries or of their index, while the caller prepares the next.
+    """
 
     def __init__(self, database: Database, campaign: int) -> None:
         self.size = 0  # In bytes, as the server's quota will count it.
         self._database, self._campaign = database, campaign
-        self._bodies: dict[int, str] = {}
+        self._bodies = bytearray()
+        self._spans: dict[int, tuple[int, int]] = {}  # By number: where each starts in those, and its length.
         self._topics: defaultdict[str, list[int]] = defaultdict(list)
-        self._bytes_held = self._topics_held = 0
+        self._topics_held = 0
+        self._unsent_topics: Iterator[bytes] = iter(())
         self._writing: asyncio.Task[object] | None = None
 
     async def add(self, entries: Iterable[Entry[Record]]) -> None:
-        """SQLite writes one slice while the caller prepares the next."""
         for entry in entries:
             body, filed = json.encode(entry), topics(entry)
-            self._bodies[entry.number] = body.decode()
+            self._spans[entry.number] = len(self._bodies), len(body)
+            self._bodies += body
             for topic in filed:
                 self._topics[topic].append(entry.number)
-            self._bytes_held += len(body)
             self._topics_held += len(filed)
             self.size += len(body) + len(filed) * TOPIC_BYTES
         if self._topics_held >= _TOPICS_HELD:
-            await self._flush()
-        elif self._bytes_held >= BYTES_A_SLICE:
-            await self._send()
+            await self._sort_topics()
+        if len(self._bodies) >= _BYTES_A_WRITE:
+            await self._send_entries()
+        elif self._writing and self._writing.done() and (some := next(self._unsent_topics, None)):
+            await self._send(_STAGE_TOPICS, some)
 
     async def finish(self) -> None:
-        await self._flush()
+        await self._send_entries()
+        await self._sort_topics()
+        await self._send_topics()
+        assert self._writing
+        await self._writing
 
     async def abandon(self) -> bool:
         """Whether anything was left to sweep."""
@@ -102,31 +111,33 @@ class Staging:
             await asyncio.gather(self._writing, return_exceptions=True)
         return self._writing is not None
 
-    async def _send(self) -> None:
+    async def _send_entries(self) -> None:
+        await self._send(_STAGE_ENTRIES, self._bodies, json.encode(self._spans))
+        self._bodies, self._spans = bytearray(), {}
+
+    async def _sort_topics(self) -> None:
+        await self._send_topics()
+        self._unsent_topics, self._topics, self._topics_held = _index_slices(self._topics), defaultdict(list), 0
+
+    async def _send_topics(self) -> None:
+        for some in self._unsent_topics:
+            await self._send(_STAGE_TOPICS, some)
+
+    async def _send(self, sql: str, *values: object) -> None:
         await (self._writing or self._database.write("INSERT INTO scrap VALUES (?)", self._campaign))
-        sql = "INSERT INTO journal SELECT ?, CAST(key AS INTEGER), value FROM json_each(CAST(? AS TEXT))"
-        self._writing = asyncio.create_task(self._database.write(sql, self._campaign, json.encode(self._bodies)))
-        self._bodies, self._bytes_held = {}, 0
+        self._writing = asyncio.create_task(self._database.write(sql, self._campaign, *values))
 
-    async def _flush(self) -> None:
-        await self._send()
-        assert self._writing
-        await self._writing
-        # In the index's own order, each slice fills few pages. In the journal's, each would rewrite hundreds.
-        batch: list[tuple[str, list[int]]] = []
-        size = 0
-        for topic in sorted(self._topics):
-            numbers = self._topics.pop(topic)
-            for start in range(0, len(numbers), TOPICS_A_SLICE):
-                batch.append((topic, numbers[start : start + TOPICS_A_SLICE]))
-                size += len(batch[-1][1])
-                if size >= TOPICS_A_SLICE:
-                    await self._index(batch)
-                    batch, size = [], 0
-        await self._index(batch)
-        self._topics_held = 0
 
-    async def _index(self, batch: list[tuple[str, list[int]]]) -> None:
-        sql = """INSERT INTO topic SELECT ?, topics.key, numbers.value
-                 FROM json_each(?) AS topics, json_each(topics.value) AS numbers"""
-        await self._database.write(sql, self._campaign, json.encode(dict(batch)).decode())
+def _index_slices(topics: Mapping[str, list[int]]) -> Iterator[bytes]:
+    """In the index's own order, each slice fills few pages. In the journal's, each would rewrite hundreds."""
+    some: dict[str, list[int]] = {}
+    size = 0
+    for topic, numbers in sorted(topics.items()):
+        for start in range(0, len(numbers), TOPICS_A_SLICE):
+            some[topic] = numbers[start : start + TOPICS_A_SLICE]
+            size += len(some[topic])
+            if size >= TOPICS_A_SLICE:
+                yield json.encode(some)
+                some, size = {}, 0
+    if some:
+        yield json.encode(some)

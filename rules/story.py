@@ -1,10 +1,10 @@
 """The story in the journal: notes, ties that changed and why, aid and complications."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.fields import Mention, Person
@@ -25,7 +25,7 @@ class Part(Enum):
     COMPLICATIONS = auto()
 
 
-class TieChange(NamedTuple):
+class TieChange(Struct, frozen=True, gc=False):
     """A tie before and after an action, and the event that tells of it."""
 
     kind: type[Record]
@@ -37,22 +37,30 @@ class TieChange(NamedTuple):
 
 def tie_changes(changes: Sequence[Change[Record]], events: Sequence[Event]) -> Iterator[TieChange]:
     """The changes to ties whose ends one of `events` names. That leaves out imports and other housekeeping."""
-    if any(isinstance(change.after, Merged) for change in changes):
-        return
+    moved = []
+    for change in changes:
+        if isinstance(change.after, Merged):
+            return
+        before = change.before.tie() if change.before else None
+        after = change.after.tie() if change.after else None
+        if before != after and (tie := after or before):
+            moved.append((change, before, after, tie))
+    naming = _by_whom_they_name(events) if moved else {}
+    for change, before, after, tie in moved:
+        for event in naming.get(tie.target, ()):
+            named = {who.id: who for who in event.cast.values()}
+            if tie.source is None or tie.source in named:
+                ends = (named[tie.target],) if tie.source is None else (named[tie.source], named[tie.target])
+                yield TieChange(type(change.record), ends, before, after, event)
+                break
+
+
+def _by_whom_they_name(events: Sequence[Event]) -> dict[int, list[Event]]:
     naming: dict[int, list[Event]] = {}
     for event in events:
         for who in event.cast.values():
             naming.setdefault(who.id, []).append(event)
-    for change in changes:
-        before, after = (record.tie() if record else None for record in (change.before, change.after))
-        if before == after or not (tie := after or before):
-            continue
-        ends = [who for who in (tie.source, tie.target) if who is not None]
-        for event in naming.get(tie.target, ()):
-            named = {who.id: who for who in event.cast.values()}
-            if all(who in named for who in ends):
-                yield TieChange(type(change.record), tuple(named[who] for who in ends), before, after, event)
-                break
+    return naming
 
 
 def with_reason(event: Event, reason: str) -> Event:
@@ -105,10 +113,11 @@ class Story:
         """A tie that ended as it began is worth telling only for its reasons."""
         return [thread for thread in self._threads.values() if thread.has_moved or thread.reasons]
 
-    def add(self, entry: Entry[Record], marked: Iterable[tuple[Part, Event]] = ()) -> None:
-        """`entry` has only the events that the reader may see. `marked` are those that belong under a part."""
+    def add(self, entry: Entry[Record], marked: tuple[Part, Event] | None = None) -> None:
+        """`entry` has only the events that the reader may see. `marked` is one that belongs under a part."""
         told = []
-        for part, event in marked:
+        if marked:
+            part, event = marked
             self.events[part].append(event)
             told.append(event)
         for change in tie_changes(entry.changes, entry.events):
@@ -125,7 +134,7 @@ class Story:
                 self.events[Part.NOTES].append(event)
 
     def _thread(self, change: TieChange) -> Thread:
-        key = (change.kind, *((recalled(self._ledger, end) or end).id for end in change.ends))
+        key = (change.kind, *[(recalled(self._ledger, end) or end).id for end in change.ends])
         thread = self._threads.setdefault(key, Thread(change.ends, change.before, change.after))
         thread.after = change.after
         return thread

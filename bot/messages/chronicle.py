@@ -1,5 +1,7 @@
 """A journal entry as history tells it."""
 
+from functools import lru_cache
+
 from bot.messages.events import may_read, plain_sentence, sentence
 from bot.messages.text import dice
 from rules.core.dice import Throw
@@ -14,8 +16,10 @@ def event_line(
     """An event in markdown, with every face rolled, or nothing if `reader` may not see it."""
     if not may_read(ledger, event, reader, secrets=secrets):
         return ""
-    throws = [_faces(throw) for throw in event.throws if throw.faces]
-    line = " · ".join([sentence(ledger, event, secrets=secrets), *throws])
+    line = sentence(ledger, event, secrets=secrets)
+    for throw in event.throws:
+        if throw.faces:
+            line += f" · {_faces(throw)}"
     # That a secret choice was taken back is its player's secret too.
     if undone_by and (not undone_by.personal or (undone_by.actor and undone_by.actor.id == reader)):
         return f"~~{line}~~"
@@ -33,6 +37,7 @@ def summary(ledger: Ledger, entry: Entry[Record], reader: str | None, *, secrets
     return plain_sentence(ledger, event, secrets=secrets) if event else ""
 
 
+@lru_cache(maxsize=1024)
 def _faces(throw: Throw) -> str:
     kind = "" if throw.sides == 6 else f"d{throw.sides} "
     return kind + dice(throw.faces, throw.sides) + (" (typed in)" if throw.typed else "")

@@ -17,7 +17,7 @@ Markup = Callable[[str], str]
 def name_now(ledger: Ledger, mention: Mention, *, secrets: bool) -> str:
     """The plain name that a mention has today."""
     who = recalled(ledger, mention)
-    if is_hidden(who) and not secrets:
+    if not secrets and is_hidden(who):
         return "someone"
     return (who or mention).name
 

@@ -25,6 +25,7 @@ def escape_around_commands(text: str) -> str:
     return "".join(f"`/{piece}`" if index % 2 else escape(piece) for index, piece in enumerate(pieces))
 
 
+@lru_cache(maxsize=1 << 12)
 def bold(text: str) -> str:
     return f"**{escape(text)}**"
 

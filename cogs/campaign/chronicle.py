@@ -1,7 +1,11 @@
 """A campaign's story as a Markdown file: the cast, each session as its recap tells it, and then the full record."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator
+import zlib
+from collections.abc import AsyncIterator, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from math import inf
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -19,82 +23,127 @@ from rules.table.campaign import Campaign, Gm, Player
 from rules.table.cast import Character, Npc, Status
 
 MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can tell fifty times its own size.
+_CAST, _FULL_RECORD = 0, inf  # Their places in the file. A chapter's is the number of its session.
+
+Chapter = tuple[int, Iterator[str]]  # A session, and the lines of its story.
 
 
 async def chronicle(
     database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str | None
 ) -> AsyncIterator[bytes]:
     """What one GM may read, in pieces. With no `gm`, it is what the whole table may read."""
-    yield _encoded(_cast(ledger, secrets=bool(gm)))
-    lines, size, pieces = [], 0, 0
-    async for line in _lines(database, campaign, ledger, last_entry, gm):
-        lines.append(line)
-        size += len(line)
-        if size >= slices.BYTES_A_SLICE:
-            yield _encoded(lines)
-            lines, size, pieces = [], 0, pieces + 1
-            if pieces * slices.BYTES_A_SLICE >= MAX_LETTERS:
-                raise Refusal(f"This chronicle would be over {MAX_LETTERS:,} letters long. Export it as JSON instead.")
-            await slices.give_way()
-    yield _encoded(lines)
-
-
-async def _lines(
-    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str | None
-) -> AsyncIterator[str]:
-    for session in await journal.sessions(database, campaign):
-        async for line in _chapter(database, campaign, ledger, last_entry, session, secrets=bool(gm)):
-            yield line
-    yield "\n## The full record\n\n<details><summary>Everything that was done, with every roll</summary>"
-    async for line in _full_record(database, campaign, ledger, last_entry, gm):
-        yield line
-    yield "\n</details>"
-
-
-async def _chapter(
-    database: Database, campaign: int, ledger: Ledger, last_entry: int, session: int, *, secrets: bool
-) -> AsyncIterator[str]:
-    """One session's story. A very long one is told in parts, so that memory stays small."""
-    story, began, count = Story(ledger), None, 0
-    entries = journal.told(database, campaign, expected=MOST_ENTRIES, forwards=True, session=session)
-    async for entry, undone_by in entries:
-        if undone_by or entry.number > last_entry:
-            continue
-        add_to_story(story, ledger, entry, secrets=secrets)
-        began, count = began or entry.at, count + 1
-        if count == MOST_ENTRIES:
-            for line in _told(story, ledger, session, began, secrets=secrets):
-                yield line
-            story, began, count = Story(ledger), None, 0
-    for line in _told(story, ledger, session, began, secrets=secrets) if began else ():
-        yield line
-
-
-def _told(story: Story, ledger: Ledger, session: int, began: datetime, *, secrets: bool) -> Iterator[str]:
-    if parts := story_parts(story, ledger, secrets=secrets):
-        yield f"\n## Session {session}\n\n*{_spelled(began.astimezone(UTC).date())}*"
-    for heading, lines in parts:
-        yield f"\n### {heading}\n"
-        yield from (f"- {line}" for line in lines)
-
-
-def _spelled(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
-
-
-async def _full_record(
-    database: Database, campaign: int, ledger: Ledger, last_entry: int, gm: str | None
-) -> AsyncIterator[str]:
     undone_by = await _undoings(database, campaign, last_entry, gm)
-    heading = None
+    chapters = _Chapters(ledger, await journal.session_ends(database, campaign), secrets=bool(gm))
+    record, text = _FullRecord(ledger, gm, undone_by), _Text()
+    await text.add(_CAST, _cast(ledger, secrets=bool(gm)))
+    await text.add(_FULL_RECORD, [_FullRecord.OPENING])
     async for entries in slices.entries(database, campaign, 0, last_entry):
+        await text.add(_FULL_RECORD, record.lines(entries))
+        for session, lines in chapters.read(entries, undone_by):
+            await text.add(session, lines)
+    for session, lines in chapters.close_all():
+        await text.add(session, lines)
+    await text.add(_FULL_RECORD, [_FullRecord.ENDING])
+    for piece in text:
+        yield piece
+
+
+class _Text:
+    """A file whose parts are written out of order. It may be very long, so they wait compressed."""
+
+    def __init__(self) -> None:
+        self._pieces: list[tuple[float, bytes]] = []
+        self._letters = 0
+
+    async def add(self, place: float, lines: Iterable[str]) -> None:
+        piece, letters = [], 0
+        for line in lines:
+            piece.append(line)
+            letters += len(line)
+            if letters >= slices.BYTES_A_SLICE:
+                self._keep(place, piece)
+                piece, letters = [], 0
+                await slices.give_way()
+        if piece:
+            self._keep(place, piece)
+
+    def __iter__(self) -> Iterator[bytes]:
+        return (zlib.decompress(piece) for _, piece in sorted(self._pieces, key=itemgetter(0)))
+
+    def _keep(self, place: float, lines: list[str]) -> None:
+        text = "\n".join(lines) + "\n"
+        self._letters += len(text)
+        if self._letters > MAX_LETTERS:
+            raise Refusal(f"This chronicle would be over {MAX_LETTERS:,} letters long. Export it as JSON instead.")
+        # Unlike Discord's markdown, a file's reads `&copy;` as a symbol, and often `$x$` as mathematics.
+        self._pieces.append((place, zlib.compress(text.replace("&", r"\&").replace("$", r"\$").encode(), 1)))
+
+
+@dataclass
+class _OpenChapter:
+    story: Story
+    began: datetime
+    entries: int = 0
+
+
+class _Chapters:
+    """Each session's story. Sessions may overlap, and a very long one is told in parts, so that memory stays small."""
+
+    def __init__(self, ledger: Ledger, session_ends: Container[int], *, secrets: bool) -> None:
+        self._ledger, self._session_ends, self._secrets = ledger, session_ends, secrets
+        self._open: dict[int, _OpenChapter] = {}
+        self._entries_held = 0
+
+    def read(self, entries: Iterable[Entry[Record]], undone: Container[int]) -> Iterator[Chapter]:
+        """Take the journal's next entries, and give the chapters that they finish."""
         for entry in entries:
-            undoing, today = undone_by.get(entry.number), entry.at.astimezone(UTC).date()
+            if entry.number not in undone:
+                if entry.session not in self._open:
+                    self._open[entry.session] = _OpenChapter(Story(self._ledger), entry.at)
+                chapter = self._open[entry.session]
+                add_to_story(chapter.story, self._ledger, entry, secrets=self._secrets)
+                chapter.entries += 1
+                self._entries_held += 1
+            if self._entries_held == MOST_ENTRIES:
+                yield from self.close_all()
+            elif entry.number in self._session_ends and entry.session in self._open:
+                yield self._close(entry.session)
+
+    def close_all(self) -> Iterator[Chapter]:
+        return map(self._close, list(self._open))
+
+    def _close(self, session: int) -> Chapter:
+        chapter = self._open.pop(session)
+        self._entries_held -= chapter.entries
+        return session, self._lines(session, chapter)
+
+    def _lines(self, session: int, chapter: _OpenChapter) -> Iterator[str]:
+        if parts := story_parts(chapter.story, self._ledger, secrets=self._secrets):
+            yield f"\n## Session {session}\n\n*{_spelled(chapter.began.astimezone(UTC).date())}*"
+        for heading, lines in parts:
+            yield f"\n### {heading}\n"
+            yield from (f"- {line}" for line in lines)
+
+
+class _FullRecord:
+    """Every event, under a heading for each session and day."""
+
+    OPENING = "\n## The full record\n\n<details><summary>Everything that was done, with every roll</summary>"
+    ENDING = "\n</details>"
+
+    def __init__(self, ledger: Ledger, gm: str | None, undone_by: Mapping[int, Entry[Record]]) -> None:
+        self._ledger, self._gm, self._undone_by = ledger, gm, undone_by
+        self._heading: tuple[int, date] | None = None
+
+    def lines(self, entries: Iterable[Entry[Record]]) -> Iterator[str]:
+        ledger, gm, secrets = self._ledger, self._gm, bool(self._gm)
+        for entry in entries:
+            undoing, today = self._undone_by.get(entry.number), entry.at.astimezone(UTC).date()
             for event in main_events(entry):
-                if not (line := event_line(ledger, event, gm, secrets=bool(gm), undone_by=undoing)):
+                if not (line := event_line(ledger, event, gm, secrets=secrets, undone_by=undoing)):
                     continue
-                if heading != (entry.session, today):
-                    heading = entry.session, today
+                if self._heading != (entry.session, today):
+                    self._heading = entry.session, today
                     yield f"\n### Session {entry.session}, {_spelled(today)}\n"
                 yield f"- {line}"
 
@@ -103,11 +152,10 @@ async def _undoings(database: Database, campaign: int, last_entry: int, gm: str 
     """An undoing for each entry that was undone. To save memory, one stands for all that look the same to this GM."""
     undone_by: dict[int, Entry[Record]] = {}
     alike: dict[tuple[bool, bool], Entry[Record]] = {}
-    async for entries in slices.entries(database, campaign, 0, last_entry, containing='"undoes":'):
-        for entry in entries:
-            own = bool(entry.actor and entry.actor.id == gm)
-            undoing = alike.setdefault((entry.personal, own), replace(entry, events=(), changes=()))
-            undone_by |= dict.fromkeys(entry.undoes, undoing)
+    async for entry in journal.undoings(database, campaign, last_entry):
+        own = bool(entry.actor and entry.actor.id == gm)
+        undoing = alike.setdefault((entry.personal, own), replace(entry, events=(), changes=()))
+        undone_by |= dict.fromkeys(entry.undoes, undoing)
     return undone_by
 
 
@@ -127,6 +175,5 @@ def _cast(ledger: Ledger, *, secrets: bool) -> Iterator[str]:
         yield f"- {bold(npc.label)}, {npc.kind}{status}{description}{aside(npc.note) if secrets else ''}"
 
 
-def _encoded(lines: Iterable[str]) -> bytes:
-    """Unlike Discord's markdown, a file's reads `&copy;` as a symbol, and often `$x$` as mathematics."""
-    return "".join(f"{line}\n" for line in lines).replace("&", r"\&").replace("$", r"\$").encode()
+def _spelled(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

@@ -21,7 +21,7 @@ from bot.messages.wire import NetworkError
 from cogs.campaign.chronicle import chronicle
 from cogs.campaign.group import campaign
 from cogs.campaign.spreadsheet.tables import TABLES
-from data import exports, slices, workbooks
+from data import exports, workbooks
 from data.database import StorageError
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
@@ -33,8 +33,8 @@ _COMPRESSION = 4  # Higher levels take twice as long to save a tenth.
 _MAX_PLAIN = 25 * 2**20  # Bytes. A file is built in memory, so that a full disk cannot stop it.
 _MAX_PACKED = 100 * 2**20
 # Quotation marks in users' text are escaped, so only real fields match.
-_HIDDEN_DICE = f'"dice":"{Secrecy.HIDDEN}"'
-_SECRET_EVENT = '"only_for":"'
+_HIDDEN_DICE = f'"dice":"{Secrecy.HIDDEN}"'.encode()
+_SECRET_EVENT = b'"only_for":"'
 
 
 class Format(StrEnum):
@@ -63,26 +63,39 @@ async def _snapshot(ctx: Context) -> tuple[Ledger, int]:
 
 
 async def _as_json(ctx: Context) -> Card:
+    found: set[bytes] = set()
     async with ctx.campaigns.long_job:
         ledger, last_entry = await _snapshot(ctx)
-        journal_has = partial(slices.contains, ctx.database, ctx.campaign_id, last_entry)
         # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
-        hidden = ledger.get(Campaign).dice is Secrecy.HIDDEN or await journal_has(_HIDDEN_DICE)
-        if hidden:
-            ctx.confirm(
-                "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I "
-                "will tell the table. The chronicle format leaves them out.",
-                "Export and tell the table",
-            )
-        file = await _file(ctx, "json", exports.written(ctx.database, ctx.campaign_id, ledger, last_entry))
-        has_secrets = hidden or await journal_has(_SECRET_EVENT)
+        if ledger.get(Campaign).dice is Secrecy.HIDDEN:
+            _confirm_hidden_dice(ctx)
+        pieces = exports.written(ctx.database, ctx.campaign_id, ledger, last_entry)
+        file, excess = await asyncio.gather(
+            _file(ctx, "json", _noting_secrets(pieces, found)), exports.past_limits(ctx.database, ctx.campaign_id)
+        )
+    if _HIDDEN_DICE in found:  # The journal shows whether they ever were.
+        _confirm_hidden_dice(ctx)
     lines = ["This holds everything, hidden NPCs included. `/campaign import` brings it back in any free channel."]
-    if excess := await exports.past_limits(ctx.database, ctx.campaign_id):
+    if excess:
         lines = [f"This holds everything, hidden NPCs included. It is too large to import again: {excess}."]
-    if has_secrets:
+    if found:
         await _tell_the_table(ctx)
         lines.append("It also holds the players' hidden dice, so the table has been told.")
     return Card(f"{ctx.campaign.name}: export", lines, file=file)
+
+
+def _confirm_hidden_dice(ctx: Context) -> None:
+    ctx.confirm(
+        "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I will tell "
+        "the table. The chronicle format leaves them out.",
+        "Export and tell the table",
+    )
+
+
+async def _noting_secrets(pieces: AsyncIterator[bytes], found: set[bytes]) -> AsyncIterator[bytes]:
+    async for piece in pieces:
+        found.update(mark for mark in (_HIDDEN_DICE, _SECRET_EVENT) if mark in piece)
+        yield piece
 
 
 async def _tell_the_table(ctx: Context) -> None:
@@ -168,11 +181,13 @@ async def _packed(start: BytesIO, rest: AsyncIterator[bytes], limit: int) -> byt
     packed = BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=_COMPRESSION) as packer:
         with start:
-            await asyncio.to_thread(packer.write, start.getvalue())
-        async for piece in rest:
-            await asyncio.to_thread(packer.write, piece)
-            if packed.tell() > limit:
-                break
+            piece: bytes | None = start.getvalue()
+        while piece is not None and packed.tell() <= limit:
+            packing = asyncio.create_task(asyncio.to_thread(packer.write, piece))
+            try:
+                piece = await anext(rest, None)  # Made while the last is compressed.
+            finally:
+                await packing
     if packed.tell() > limit:
         raise Refusal(f"Even compressed, this campaign is over the upload limit of {limit / 2**20:.0f} MiB here.")
     return packed.getvalue()

@@ -96,7 +96,8 @@ async def _staged(ctx: Context, file: discord.Attachment, home: str, staging: St
     """Store a file's journal, and return its records and the number of its last entry."""
     guild, database = str(ctx.origin.guild), ctx.database
     try:
-        with TemporaryFile(dir=database.path.parent) as upload:  # The usual folder for these is often in memory.
+        # The usual folder for temporary files is often in memory.
+        with TemporaryFile(buffering=quota.MB, dir=database.path.parent) as upload:
             await _download(ctx, file, upload)
             export = await asyncio.to_thread(imports.opened, upload)
             records = await imports.read_records(export)

@@ -47,10 +47,15 @@ def is_routine(entry: Entry[Record]) -> bool:
 
     A choice is known by its record, so that it cannot be told from a lapse.
     """
-    if entry.action in _PARTS:
-        return False
-    settles_a_roll = bool(entry.changes) and all(isinstance(change.record, Roll) for change in entry.changes)
-    return entry.action == ROLL or settles_a_roll or any(event.routine for event in entry.events)
+    if entry.action in _PARTS or entry.action == ROLL:
+        return entry.action == ROLL
+    for event in entry.events:
+        if event.routine:
+            return True
+    for change in entry.changes:
+        if not isinstance(change.record, Roll):
+            return False
+    return bool(entry.changes)
 
 
 def main_events(entry: Entry[Record]) -> Sequence[Event]:
@@ -62,18 +67,20 @@ def add_to_story(story: Story, ledger: Ledger, entry: Entry[Record], *, secrets:
     """Add an entry that has not been undone. No story holds a player's secret dice, even for that player."""
     if entry.action in (UNDO, SPREADSHEET) or is_routine(entry):
         return
-    if events := tuple(event for event in entry.events if may_read(ledger, event, None, secrets=secrets)):
-        visible = replace(entry, events=events)
+    if events := [event for event in entry.events if may_read(ledger, event, None, secrets=secrets)]:
+        visible = entry if len(events) == len(entry.events) else replace(entry, events=tuple(events))
         story.add(visible, _marked(visible))
 
 
-def _marked(entry: Entry[Record]) -> Iterator[tuple[Part, Event]]:
+def _marked(entry: Entry[Record]) -> tuple[Part, Event] | None:
     if part := _PARTS.get(entry.action):
-        yield part, entry.events[0]
-    elif any(isinstance(change.after, Complication) and not change.before for change in entry.changes):
-        yield Part.COMPLICATIONS, entry.events[-1]  # It follows the carouse that caused it.
-    elif entry.action == _NPC_EDIT.name and any(map(_changes_status, entry.changes)):
-        yield Part.NOTES, entry.events[0]
+        return part, entry.events[0]
+    for change in entry.changes:
+        if isinstance(change.after, Complication) and not change.before:
+            return Part.COMPLICATIONS, entry.events[-1]  # It follows the carouse that caused it.
+    if entry.action == _NPC_EDIT.name and any(map(_changes_status, entry.changes)):
+        return Part.NOTES, entry.events[0]
+    return None
 
 
 def _changes_status(change: Change[Record]) -> bool:

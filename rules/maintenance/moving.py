@@ -55,7 +55,7 @@ def rebound(record: Record | None, guild: str, home: str) -> Record | None:
 
 def rebound_entry(entry: Entry[Record], guild: str, home: str) -> Entry[Record]:
     """An imported entry tells the same story, and undoing it can bring back no such hold."""
-    if _BOUND.isdisjoint([type(change.record) for change in entry.changes]):
+    if not entry.changes or _BOUND.isdisjoint([type(change.after or change.before) for change in entry.changes]):
         return entry
     changes = (Change(rebound(each.before, guild, home), rebound(each.after, guild, home)) for each in entry.changes)
     return replace(entry, changes=tuple(change for change in changes if change.before != change.after))

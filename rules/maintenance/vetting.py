@@ -4,13 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import cache, lru_cache
 from math import comb
 from sys import getsizeof
-
-from msgspec.structs import astuple
+from typing import get_args, get_type_hints
 
 from rules.core.journal import IDS_PER_ENTRY, Entry, Event
-from rules.core.ledger import Ledger
+from rules.core.ledger import Change, Ledger, RecordId
 from rules.core.names import fold
 from rules.core.records import Key, Record
 from rules.maintenance.text_fields import owners, text_fields, texts
@@ -40,7 +40,7 @@ MAX_WORD_BYTES = 60_000_000
 _BYTES_TO_FILE_WORDS = 100
 _RECENT_RECORDS = 500
 
-_ID_TO_COME = "an id is one that the journal has not given out"
+_NOT_MY_SENTENCE = "its sentence is not one of mine"
 
 
 def campaign_faults(records: Sequence[Record], last_entry: int) -> Iterator[tuple[Record | None, str]]:
@@ -50,7 +50,7 @@ def campaign_faults(records: Sequence[Record], last_entry: int) -> Iterator[tupl
     for record in records:
         if ledger.find(type(record), *record.key) is not record:
             yield record, "it is in the file twice"
-        for fault in _record_faults(record, last_entry):
+        if fault := _record_fault(record, _ids_given_out(last_entry)):
             yield record, fault
         if not all(figure(ledger, who) for who in record.refers_to):
             yield record, "it points at someone who is not in the cast"
@@ -70,20 +70,31 @@ def _culprit(ledger: Ledger, fault: str) -> Record | None:
     return None
 
 
-def excesses(entry: Entry[Record]) -> Iterator[str]:
-    """How an entry is larger than any that play makes."""
-    events = entry.events
-    dice = sum([len(throw.faces) or 1 for event in events for throw in event.throws])
-    for count, plural, most in (
-        (len(entry.changes), "changes", MAX_CHANGES),
-        (len(events), "events", min(MAX_EVENTS, _SPARE_EVENTS + _EVENTS_A_CHANGE * len(entry.changes))),
-        (dice, "dice", _SPARE_DICE + _DICE_AN_EVENT * len(events)),
-        (sum([len(event.cast) for event in events]), "names", _SPARE_NAMES + _NAMES_AN_EVENT * len(events)),
-        (max(map(_slots, events), default=0), "names and quotes in one event", MAX_SLOTS),
-        (len(entry.undoes), "undone entries", MAX_UNDONE),
-    ):
-        if count > most:
-            yield f"it has {count:,} {plural}, and the limit for such an entry is {most:,}"
+def excess(entry: Entry[Record]) -> str | None:
+    """How an entry is larger than any that play makes, if it is."""
+    events, changes = len(entry.events), len(entry.changes)
+    dice = names = 0
+    for event in entry.events:
+        names += len(event.cast)
+        if (slots := len(event.cast) + len(event.people) + len(event.quotes)) > MAX_SLOTS:
+            return _too_many(slots, "names and quotes in one event", MAX_SLOTS)
+        for throw in event.throws:
+            dice += len(throw.faces) or 1
+    if changes > MAX_CHANGES:
+        return _too_many(changes, "changes", MAX_CHANGES)
+    if events > (most := min(MAX_EVENTS, _SPARE_EVENTS + _EVENTS_A_CHANGE * changes)):
+        return _too_many(events, "events", most)
+    if dice > (most := _SPARE_DICE + _DICE_AN_EVENT * events):
+        return _too_many(dice, "dice", most)
+    if names > (most := _SPARE_NAMES + _NAMES_AN_EVENT * events):
+        return _too_many(names, "names", most)
+    if len(entry.undoes) > MAX_UNDONE:
+        return _too_many(len(entry.undoes), "undone entries", MAX_UNDONE)
+    return None
+
+
+def _too_many(count: int, plural: str, most: int) -> str:
+    return f"it has {count:,} {plural}, and the limit for such an entry is {most:,}"
 
 
 class Totals:
@@ -94,17 +105,17 @@ class Totals:
         self._seen: set[int] = set()
         self._recent: set[Record] = set()  # Most changes start from a record that was just counted.
 
-    def add(self, entry: Entry[Record]) -> None:
-        for event in entry.events:
-            if event.cast and not event.routine:
-                self._pairings += comb(len(event.cast), 2) or 1
-            for who in event.cast.values():
-                self._count(who.name)
-            for person in event.people.values():
-                self._count(person.name)
-            for quote in event.quotes.values():
-                self._count(quote)
-        for record in [each for change in entry.changes for each in (change.before, change.after) if each]:
+    def add(self, entries: Sequence[Entry[Record]]) -> None:
+        events = [event for entry in entries for event in entry.events]
+        self._pairings += sum([comb(len(each.cast), 2) or 1 for each in events if each.cast and not each.routine])
+        for words in {
+            *[who.name for event in events for who in event.cast.values()],
+            *[person.name for event in events if event.people for person in event.people.values()],
+            *[quote for event in events if event.quotes for quote in event.quotes.values()],
+        }:
+            self._count(words)
+        changes = [change for entry in entries for change in entry.changes]
+        for record in [side for each in changes for side in (each.before, each.after) if side]:
             if text_fields(type(record)) and record not in self._recent:
                 self._add_record(record)
 
@@ -140,58 +151,75 @@ def numbering_faults(numbers: Sequence[int]) -> Iterator[tuple[int, str]]:
         previous = number
 
 
-def entry_faults(entry: Entry[Record], numbers: Sequence[int]) -> Iterator[str]:
-    """`numbers` are those of its whole journal, in order."""
-    last_entry, interaction = numbers[-1], entry.interaction or "0"
+def entry_fault(entry: Entry[Record], numbers: Sequence[int]) -> str | None:
+    """The first thing wrong with an entry. `numbers` are those of its whole journal, in order."""
+    ids, interaction = _ids_given_out(numbers[-1]), entry.interaction or "0"
     if entry.at.year not in YEARS:
-        yield "its date is out of range"
+        return "its date is out of range"
     if len(entry.action) > MAX_ACTION or len(interaction) > MAX_INTERACTION or not interaction.isdecimal():
-        yield "its action or interaction is not one of mine"
+        return "its action or interaction is not one of mine"
     for undone in entry.undoes:
         if undone >= entry.number or numbers[bisect_left(numbers, undone)] != undone:
-            yield "it undoes an entry that does not come before it"
+            return "it undoes an entry that does not come before it"
     if not entry.events:
-        yield "it tells of nothing"
+        return "it tells of nothing"
     for event in entry.events:
-        yield from _event_faults(event, last_entry)
-    changed: set[tuple[type[Record], Key]] = set()
-    for change in entry.changes:
-        sides = [record for record in (change.before, change.after) if record]
-        keys = {(type(record), record.key) for record in sides}
-        if len(keys) != 1 or keys <= changed:
-            yield "one of its changes is empty, repeated or of two different records"
-        changed |= keys
-        for record in sides:
-            yield from _record_faults(record, last_entry)
+        if fault := _event_fault(event, ids):
+            return fault
+    return _changes_fault(entry.changes, ids)
 
 
-def _slots(event: Event) -> int:
-    return len(event.cast) + len(event.people) + len(event.quotes)
-
-
-def _event_faults(event: Event, last_entry: int) -> Iterator[str]:
-    longest_slot = max(map(len, (*event.cast, *event.people, *event.quotes)), default=0)
-    if event.sentence.count("$") > SLOT_USES * (1 + _slots(event)) or longest_slot > MAX_SLOT_NAME:
-        yield "its sentence is not one of mine"
+def _event_fault(event: Event, ids: range) -> str | None:
+    slots = (*event.cast, *event.people, *event.quotes)
+    if event.sentence.count("$") > SLOT_USES * (1 + len(slots)):
+        return _NOT_MY_SENTENCE
+    for slot in slots:
+        if len(slot) > MAX_SLOT_NAME:
+            return _NOT_MY_SENTENCE
     for who in event.cast.values():
-        if not _was_given_out(who.id, last_entry):
-            yield f"{who.name} has an id that the journal has not given out"
+        if who.id not in ids:
+            return f"{who.name} has an id that the journal has not given out"
     for throw in event.throws:
         if throw.sides > MAX_SIDES:
-            yield f"a die has more than {MAX_SIDES:,} sides"
-        if throw.faces and not 1 <= min(throw.faces) <= max(throw.faces) <= throw.sides:
-            yield "a die shows a face that it does not have"
+            return f"a die has more than {MAX_SIDES:,} sides"
+        for face in throw.faces:
+            if not 1 <= face <= throw.sides:
+                return "a die shows a face that it does not have"
+    return None
 
 
-def _record_faults(record: Record, last_entry: int) -> Iterator[str]:
+def _changes_fault(changes: Sequence[Change[Record]], ids: range) -> str | None:
+    changed: set[RecordId] = set()
+    for change in changes:
+        before, after = change.before, change.after
+        old = (type(before), before.key) if before else None
+        new = (type(after), after.key) if after else None
+        if not (key := old or new) or key in changed or key != (new or old):
+            return "one of its changes is empty, repeated or of two different records"
+        changed.add(key)
+        if fault := _record_fault(before, ids) or _record_fault(after, ids):
+            return fault
+    return None
+
+
+def _record_fault(record: Record | None, ids: range) -> str | None:
+    if record is None:
+        return None
     made = record.old if isinstance(record, Merged) else getattr(record, "id", None)
-    if made is not None and not _was_given_out(made, last_entry):
-        yield _ID_TO_COME
-    for value in astuple(record):
-        if type(value) is datetime and value.year not in YEARS:
-            yield f"a date is out of range: I take the years {YEARS[0]} to {YEARS[-1]}"
+    if made is not None and made not in ids:
+        return "an id is one that the journal has not given out"
+    for field in _date_fields(type(record)):
+        if (date := getattr(record, field)) and date.year not in YEARS:
+            return f"a date is out of range: I take the years {YEARS[0]} to {YEARS[-1]}"
+    return None
 
 
-def _was_given_out(made: int, last_entry: int) -> bool:
+@cache
+def _date_fields(kind: type[Record]) -> list[str]:
+    return [name for name, hint in get_type_hints(kind).items() if datetime in (hint, *get_args(hint))]
+
+
+@lru_cache(maxsize=1)
+def _ids_given_out(last_entry: int) -> range:
     """A later id would be given out again, and the newcomer would overwrite its owner."""
-    return 0 < made < (last_entry + 1) * IDS_PER_ENTRY
+    return range(1, (last_entry + 1) * IDS_PER_ENTRY)

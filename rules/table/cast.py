@@ -85,8 +85,10 @@ def figure(ledger: Ledger, who: int) -> Figure | None:
 
 def recalled(ledger: Ledger, mention: Mention) -> Figure | None:
     """Who a mention means today, if they are still in the cast."""
+    if found := figure(ledger, mention.id):
+        return found
     merged = ledger.find(Merged, mention.id)
-    return figure(ledger, merged.into if merged else mention.id)
+    return figure(ledger, merged.into) if merged else None
 
 
 def mention(who: Figure) -> Mention:

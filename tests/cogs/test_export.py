@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import discord
 import pytest
@@ -122,3 +123,31 @@ async def test_a_chronicle_of_absurd_length_is_refused(table, monkeypatch):
     monkeypatch.setattr(slices, "BYTES_A_SLICE", 100)
     monkeypatch.setattr("cogs.campaign.chronicle.MAX_LETTERS", 200)
     assert "over 200 letters" in await table.gm("campaign export", format="chronicle")
+
+
+async def chapters_of(table, *sessions):
+    """The chronicle's chapters, of a campaign with a numbered note in each of these sessions in turn."""
+    await table.ana.does("note", text="0")
+    export = json.loads(await exported(table))
+    noted = export["journal"].pop()
+    for place, session in enumerate(sessions):
+        event = noted["events"][0] | {"quotes": {"noted": f"note {place}"}}
+        export["journal"].append(noted | {"number": noted["number"] + place, "session": session, "events": [event]})
+    elsewhere(table)
+    assert "Imported" in await imported(table.gm, export)
+    story = (await exported(table, format="chronicle")).decode().partition("## The full record")[0]
+    return [
+        (int(chapter.split()[0]), list(map(int, re.findall(r"note (\d+)", chapter))))
+        for chapter in story.split("\n## Session ")[1:]
+    ]
+
+
+async def test_sessions_that_overlap_have_a_chapter_each_in_order(table):
+    assert await chapters_of(table, 3, 2, 3, 4, 2, 4) == [(2, [1, 4]), (3, [0, 2]), (4, [3, 5])]
+
+
+async def test_a_very_long_session_is_told_in_parts_with_nothing_left_out(table, monkeypatch):
+    monkeypatch.setattr("cogs.campaign.chronicle.MOST_ENTRIES", 10)
+    chapters = await chapters_of(table, *[2] * 25)
+    assert [session for session, _ in chapters] == [2, 2, 2]
+    assert [note for _, notes in chapters for note in notes] == list(range(25))

@@ -6,7 +6,8 @@ from typing import get_type_hints
 
 import pytest
 
-from data import exports, quota
+from data import exports, journal, quota, slices
+from data.codec import entry_decoder
 from data.slices import Staging
 from rules.core.fields import PlaceId
 from rules.core.records import Record
@@ -315,3 +316,15 @@ async def test_a_full_server_takes_no_import_and_no_new_campaign_but_plays_on(ta
     await table.ana.does("chain heat", target="Bo", where=played)
     elsewhere(table)
     await table.gm.does("campaign create", name="More")
+
+
+async def test_a_journal_stored_in_many_slices_is_whole_and_so_is_its_index(table, content, monkeypatch):
+    for name, size in {"_BYTES_A_WRITE": 60_000, "_TOPICS_HELD": 300, "TOPICS_A_SLICE": 40}.items():
+        monkeypatch.setattr(slices, name, size)
+    assert "Imported" in await imported(table.gm, lengthened(json.loads(content), 2000))
+    newest = "campaign = (SELECT max(id) FROM campaign)"
+    bodies = await table.database.read(f"SELECT body FROM journal WHERE {newest} ORDER BY number")
+    entries = [entry_decoder().decode(body) for (body,) in bodies]
+    assert [entry.number for entry in entries] == list(range(1, 2002))
+    filed = await table.database.read(f"SELECT topic, number FROM topic WHERE {newest}")
+    assert set(filed) == {(topic, entry.number) for entry in entries for topic in journal.topics(entry)}
