@@ -2,11 +2,14 @@
 
 from typing import Any, Protocol, runtime_checkable
 
+from msgspec import json
 from msgspec.structs import replace
 
 from rules.core.fields import Person, Value
 from rules.core.ledger import Ledger
+from rules.core.records import Record
 from rules.core.refusal import Refusal
+from rules.maintenance.soundness import nearby
 from rules.maintenance.text_fields import text_fields
 from rules.table.campaign import Player
 from rules.table.cast import Character
@@ -30,19 +33,23 @@ def hand_over(draft: Draft, person: str, to: Person) -> tuple[Person, list[Chara
     """
     was = without_account(draft, person)
     theirs = [pc for pc in draft.all(Character) if pc.player == was.id]
-    for record in draft:
-        if isinstance(record, MayBeSecret) and (reason := record.secret_clash(draft, was.id, to.id)):
-            raise _not_yet(was, to, reason)
+    for kind in Record.__subclasses__():
+        for record in draft.all(kind) if issubclass(kind, MayBeSecret) else ():
+            if reason := record.secret_clash(draft, was.id, to.id):
+                raise _not_yet(was, to, reason)
     seat = draft.get(Player, was.id)
     draft.drop(seat)
     if not draft.find(Player, to.id):
         draft.put(replace(seat, user=to.id, name=to.name))
-    moved = [(old, new) for old in draft if (new := _rewritten(old, was.id, to)) != old]
+    # To search a record's JSON is far quicker than to walk its fields.
+    naming = [record for record in draft if was.id.encode() in json.encode(record)]
+    moved = [(old, new) for old in naming if (new := _rewritten(old, was.id, to)) != old]
     for old, new in moved:
         draft.drop(old)
         if not draft.find(type(new), *new.key):
             draft.stage(type(new), new.key, new)
-    if fault := next(faults(draft), None):
+    touched = [change.record for change in draft.changes.values()]
+    if fault := next(faults(draft, nearby(draft, touched)), None):
         raise _not_yet(was, to, f"it would mean that {fault}")
     return was, theirs
 

@@ -1,4 +1,4 @@
-"""Whether an undo keeps the invariants. Only the records near it are checked, which keeps it quick."""
+"""Whether a change keeps the invariants. Only the records near it are checked, which keeps it quick."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -15,13 +15,13 @@ def check_invariants(ledger: Ledger, changes: Iterable[Change[Record]], later: S
     """Refuse changes that would leave a new fault."""
     changes = list(changes)
     touched, undone = [change.record for change in changes], ledger.after(changes)
-    nearby = _nearby(undone, touched)
-    if (found := set(faults(undone, nearby))) and found - set(faults(ledger, _nearby(ledger, touched))):
-        faulty = [record for record in nearby if not isinstance(record, Figure) and any(faults(undone, [record]))]
+    near = nearby(undone, touched)
+    if (found := set(faults(undone, near))) and found - set(faults(ledger, nearby(ledger, touched))):
+        faulty = [record for record in near if not isinstance(record, Figure) and any(faults(undone, [record]))]
         raise DependedOn(_blamed(faulty or touched, later))
 
 
-def _nearby(ledger: Ledger, touched: Sequence[Record]) -> list[Record]:
+def nearby(ledger: Ledger, touched: Sequence[Record]) -> list[Record]:
     """The records whose invariants could read these: the same names' records, and their mechanic's."""
     found = {record_id(each): each for record in touched if (each := ledger.find(type(record), *record.key))}
     for who in {record.id for record in touched if isinstance(record, Figure)}:
