@@ -69,7 +69,8 @@ async def deleted(ctx: Context, which: int, check_rights: Callable[[OpenCampaign
         gone = held.ledger.get(Campaign)
         owed_as, channel = (ctx.origin.interaction.id, ctx.channel) if ctx.call.shared else (which, gone.home)
         await ctx.campaigns.delete(held, _farewell(ctx, owed_as, channel))
-    card = Card(lines=[f"{bold(ctx.user.name)} deleted {bold(gone.name)} and all its history."], colour=Colour.QUIET)
+    told = f"{bold(ctx.user.name)} deleted {bold(gone.name)} and all its history."
+    card = Card("Campaign deleted", [told], colour=Colour.QUIET)
     if not ctx.call.shared:
         await _post(cast(Bondkeeper, ctx.origin.interaction.client), owed_as, channel, card)
     await finish_erasing(ctx)
