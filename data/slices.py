@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import json
 
@@ -15,20 +15,21 @@ from rules.core.records import Record
 
 ENTRIES_A_SLICE = 500  # A few milliseconds of SQLite's time.
 TOPICS_A_SLICE = 4000
-BYTES_A_SLICE = 200_000  # A slice ends with the entry that takes it past this.
+BYTES_A_SLICE = 200_000
 _BYTES_A_WRITE = 2 * BYTES_A_SLICE
 _TOPICS_HELD = 30_000
 
-# Steps from one entry to the next, so it crosses a gap in their numbers at once, and reads no more than it returns.
+# Measures the next so many entries, and reads them too unless they are far more than a slice.
 _SLICE = f"""
-WITH RECURSIVE slice (number, size, body) AS (
-    SELECT ?2, 0, NULL
-    UNION ALL
-    SELECT next.number, size + length(CAST(next.body AS BLOB)), next.body FROM slice JOIN journal AS next
-    WHERE size < {BYTES_A_SLICE} AND next.rowid = (
-        SELECT rowid FROM journal WHERE campaign = ?1 AND number > slice.number AND number <= ?3
-        ORDER BY number LIMIT 1))
-SELECT max(number), CAST(group_concat(body, char(10)) AS BLOB) FROM slice WHERE body IS NOT NULL
+SELECT last, size, CASE WHEN entries = 1 OR size <= {2 * BYTES_A_SLICE} THEN (
+    SELECT CAST(group_concat(body, char(10)) AS BLOB) FROM (
+        SELECT body FROM journal WHERE campaign = ?1 AND number > ?2 AND number <= last ORDER BY number)
+) END
+FROM (
+    SELECT max(number) AS last, count(*) AS entries, sum(size) AS size FROM (
+        SELECT number, length(CAST(body AS BLOB)) AS size FROM journal
+        WHERE campaign = ?1 AND number > ?2 AND number <= ?3 ORDER BY number LIMIT ?4)
+)
 """
 _STAGE_ENTRIES = """
 INSERT INTO journal
@@ -48,22 +49,31 @@ async def give_way() -> None:
 
 async def bodies(database: Database, campaign: int, after: int, last: int) -> AsyncIterator[bytes]:
     """Entries as JSON, one a line, oldest first. SQLite reads the next slice while the caller works on one."""
-    reading = asyncio.create_task(database.read(_SLICE, campaign, after, last))
+    count = ENTRIES_A_SLICE
+    reading = asyncio.create_task(database.read(_SLICE, campaign, after, last, count))
     try:
         while True:
-            [(after, lines)] = await reading
-            if not lines:
+            [(reached, size, lines)] = await reading
+            if reached is None:
                 return
-            reading = asyncio.create_task(database.read(_SLICE, campaign, after, last))
-            await give_way()
-            yield lines
+            after = reached if lines else after
+            count = min(max(count * BYTES_A_SLICE // size, 1), ENTRIES_A_SLICE)
+            reading = asyncio.create_task(database.read(_SLICE, campaign, after, last, count))
+            if lines:
+                yield lines
     finally:
         reading.cancel()
 
 
-async def entries(database: Database, campaign: int, after: int, last: int) -> AsyncIterator[list[Entry[Record]]]:
+async def entries(
+    database: Database, campaign: int, after: int, last: int, *, containing: Sequence[str] = ()
+) -> AsyncIterator[list[Entry[Record]]]:
+    """`containing` skips the slices that have none of those texts in their JSON."""
+    marks = [text.encode() for text in containing]
     async for lines in bodies(database, campaign, after, last):
-        yield entry_decoder().decode_lines(lines)
+        if not marks or any(mark in lines for mark in marks):
+            await give_way()  # So that the next read starts before the caller has the processor.
+            yield entry_decoder().decode_lines(lines)
 
 
 class Staging:

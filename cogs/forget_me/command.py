@@ -21,7 +21,7 @@ from data.database import Database, StorageError
 from data.rewrites import Rewrites
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
-from rules.maintenance.forgetting import Forgetting, Ownership
+from rules.maintenance.forgetting import HAND_OVER, Forgetting, Ownership
 from rules.table.campaign import Archived, Campaign, Gm
 from rules.table.cast import Character
 
@@ -33,6 +33,8 @@ QUESTION = (
     "What stays: each campaign and its name, NPCs and their notes (even those that you wrote), and other people's "
     "characters and words. A character that you have handed to someone else is theirs, and stays."
 )
+
+_OWNING = (f'"record":"{Character.__name__}"', HAND_OVER)  # An entry with neither changes nobody's characters.
 
 
 @command(Access.OPEN)
@@ -79,7 +81,7 @@ class _Rewriting:
 
     async def catch_up(self, held: OpenCampaign) -> None:
         start, self._read_to = self._read_to, held.last_entry
-        async for entries in slices.entries(self._database, held.id, start, self._read_to):
+        async for entries in slices.entries(self._database, held.id, start, self._read_to, containing=_OWNING):
             self._ownership.read(entries)
         characters = self._ownership.characters_of(self._user, held.ledger)
         ids = self._ownership.ids_of(self._user, held.ledger)

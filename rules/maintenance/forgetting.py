@@ -32,7 +32,7 @@ class Ownership:
         self._became: dict[str, str] = {}  # The user that each person with no account was last handed to.
 
     def read(self, entries: Iterable[Entry[Record]]) -> None:
-        """Give it the whole journal, in order."""
+        """Give it every entry that changes a character or is a hand-over, in order."""
         for entry in entries:
             records = (change.record for change in entry.changes)
             self._last_players.update({pc.id: pc.player for pc in records if isinstance(pc, Character)})

@@ -151,3 +151,15 @@ async def test_a_very_long_session_is_told_in_parts_with_nothing_left_out(table,
     chapters = await chapters_of(table, *[2] * 25)
     assert [session for session, _ in chapters] == [2, 2, 2]
     assert [note for _, notes in chapters for note in notes] == list(range(25))
+
+
+async def test_entries_of_very_different_sizes_all_come_out_in_order(table):
+    await play(table)
+    export = lengthened(json.loads(await exported(table)), 1200)
+    events = [{"sentence": "$a $b $c", "quotes": dict.fromkeys("abc", "é" * 300)}] * 100
+    for entry in (*export["journal"][100:106], *export["journal"][700::150]):
+        entry["events"] = events
+    elsewhere(table)
+    assert "Imported" in await imported(table.gm, export)
+    again = json.loads(await exported(table))["journal"][:-1]
+    assert [entry["events"] for entry in again] == [entry["events"] for entry in export["journal"]]
