@@ -15,8 +15,7 @@ from rules.core.records import Record
 
 ENTRIES_A_SLICE = 500  # A few milliseconds of SQLite's time.
 TOPICS_A_SLICE = 4000
-BYTES_A_SLICE = 200_000
-_BYTES_A_WRITE = 2 * BYTES_A_SLICE
+BYTES_A_SLICE = 400_000
 _TOPICS_HELD = 30_000
 
 # Measures the next so many entries, and reads them too unless they are far more than a slice.
@@ -103,7 +102,7 @@ class Staging:
             self.size += len(body) + len(filed) * TOPIC_BYTES
         if self._topics_held >= _TOPICS_HELD:
             await self._sort_topics()
-        if len(self._bodies) >= _BYTES_A_WRITE:
+        if len(self._bodies) >= BYTES_A_SLICE:
             await self._send_entries()
         elif self._writing and self._writing.done() and (some := next(self._unsent_topics, None)):
             await self._send(_STAGE_TOPICS, some)

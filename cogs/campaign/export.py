@@ -181,13 +181,11 @@ async def _packed(start: BytesIO, rest: AsyncIterator[bytes], limit: int) -> byt
     packed = BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=_COMPRESSION) as packer:
         with start:
-            piece: bytes | None = start.getvalue()
-        while piece is not None and packed.tell() <= limit:
-            packing = asyncio.create_task(asyncio.to_thread(packer.write, piece))
-            try:
-                piece = await anext(rest, None)  # Made while the last is compressed.
-            finally:
-                await packing
+            await asyncio.to_thread(packer.write, start.getvalue())
+        async for piece in rest:
+            await asyncio.to_thread(packer.write, piece)
+            if packed.tell() > limit:
+                break
     if packed.tell() > limit:
         raise Refusal(f"Even compressed, this campaign is over the upload limit of {limit / 2**20:.0f} MiB here.")
     return packed.getvalue()
