@@ -23,6 +23,8 @@ from rules.table.campaign import Campaign, Gm, Player
 from rules.table.cast import Character, Npc, Status
 
 MAX_LETTERS = 100_000_000  # Names and quotes repeat, so a made-up journal can tell fifty times its own size.
+MAX_PACKED_BYTES = 20 * 2**20  # It waits in memory. That of 200,000 ordinary entries takes about a quarter of this.
+_INSTEAD = "Export it as JSON instead."
 _CAST, _FULL_RECORD = 0, inf  # Their places in the file. A chapter's is the number of its session.
 
 Chapter = tuple[int, Iterator[str]]  # A session, and the lines of its story.
@@ -53,7 +55,7 @@ class _Text:
 
     def __init__(self) -> None:
         self._pieces: list[tuple[float, bytes]] = []
-        self._letters = 0
+        self._letters = self._bytes = 0
 
     async def add(self, place: float, lines: Iterable[str]) -> None:
         piece, letters = [], 0
@@ -71,12 +73,16 @@ class _Text:
         return (zlib.decompress(piece) for _, piece in sorted(self._pieces, key=itemgetter(0)))
 
     def _keep(self, place: float, lines: list[str]) -> None:
-        text = "\n".join(lines) + "\n"
-        self._letters += len(text)
-        if self._letters > MAX_LETTERS:
-            raise Refusal(f"This chronicle would be over {MAX_LETTERS:,} letters long. Export it as JSON instead.")
         # Unlike Discord's markdown, a file's reads `&copy;` as a symbol, and often `$x$` as mathematics.
-        self._pieces.append((place, zlib.compress(text.replace("&", r"\&").replace("$", r"\$").encode(), 1)))
+        text = "\n".join([*lines, ""]).replace("&", r"\&").replace("$", r"\$")
+        packed = zlib.compress(text.encode(), 1)
+        self._pieces.append((place, packed))
+        self._letters += len(text)
+        self._bytes += len(packed)
+        if self._letters > MAX_LETTERS:
+            raise Refusal(f"This chronicle would be over {MAX_LETTERS:,} letters long. {_INSTEAD}")
+        if self._bytes > MAX_PACKED_BYTES:
+            raise Refusal(f"Even compressed, this chronicle would be over {MAX_PACKED_BYTES >> 20} MiB. {_INSTEAD}")
 
 
 @dataclass

@@ -67,6 +67,7 @@ async def deleted(ctx: Context, which: int, check_rights: Callable[[OpenCampaign
     async with ctx.campaigns.hold(which) as held:
         check_rights(held)
         gone = held.ledger.get(Campaign)
+        # A private reply's arrival must not settle what the table is owed, so that goes under the campaign's id.
         owed_as, channel = (ctx.origin.interaction.id, ctx.channel) if ctx.call.shared else (which, gone.home)
         await ctx.campaigns.delete(held, _farewell(ctx, owed_as, channel))
     told = f"{bold(ctx.user.name)} deleted {bold(gone.name)} and all its history."

@@ -26,7 +26,7 @@ from data.database import StorageError
 from rules.core.ledger import Ledger
 from rules.core.refusal import Refusal
 from rules.spreadsheet.differences import worksheets_of
-from rules.table.campaign import Campaign, Secrecy
+from rules.table.campaign import Secrecy
 
 _EXPORTED = "exported the campaign, with every hidden die in it."
 _COMPRESSION = 4  # Higher levels take twice as long to save a tenth.
@@ -66,15 +66,12 @@ async def _as_json(ctx: Context) -> Card:
     found: set[bytes] = set()
     async with ctx.campaigns.long_job:
         ledger, last_entry = await _snapshot(ctx)
-        # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
-        if ledger.get(Campaign).dice is Secrecy.HIDDEN:
-            _confirm_hidden_dice(ctx)
         pieces = exports.written(ctx.database, ctx.campaign_id, ledger, last_entry)
-        file, excess = await asyncio.gather(
-            _file(ctx, "json", _noting_secrets(pieces, found)), exports.past_limits(ctx.database, ctx.campaign_id)
-        )
-    if _HIDDEN_DICE in found:  # The journal shows whether they ever were.
-        _confirm_hidden_dice(ctx)
+        measuring = asyncio.create_task(exports.past_limits(ctx.database, ctx.campaign_id))
+        try:
+            file, excess = await _file(ctx, "json", _minding_secrets(ctx, pieces, found)), await measuring
+        finally:
+            measuring.cancel()
     lines = ["This holds everything, hidden NPCs included. `/campaign import` brings it back in any free channel."]
     if excess:
         lines = [f"This holds everything, hidden NPCs included. It is too large to import again: {excess}."]
@@ -84,17 +81,17 @@ async def _as_json(ctx: Context) -> Card:
     return Card(f"{ctx.campaign.name}: export", lines, file=file)
 
 
-def _confirm_hidden_dice(ctx: Context) -> None:
-    ctx.confirm(
-        "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I will tell "
-        "the table. The chronicle format leaves them out.",
-        "Export and tell the table",
-    )
-
-
-async def _noting_secrets(pieces: AsyncIterator[bytes], found: set[bytes]) -> AsyncIterator[bytes]:
+async def _minding_secrets(ctx: Context, pieces: AsyncIterator[bytes], found: set[bytes]) -> AsyncIterator[bytes]:
+    """Note each sort of secret that the pieces hold, and stop to ask about hidden dice."""
     async for piece in pieces:
         found.update(mark for mark in (_HIDDEN_DICE, _SECRET_EVENT) if mark in piece)
+        # Only the setting decides, which everyone knows. To ask only when a die is withheld would give that away.
+        if _HIDDEN_DICE in found:
+            ctx.confirm(
+                "This campaign uses hidden dice, or once did. A JSON export shows you every one, spent or not, so I "
+                "will tell the table. The chronicle format leaves them out.",
+                "Export and tell the table",
+            )
         yield piece
 
 

@@ -47,8 +47,10 @@ def is_routine(entry: Entry[Record]) -> bool:
 
     A choice is known by its record, so that it cannot be told from a lapse.
     """
-    if entry.action in _PARTS or entry.action == ROLL:
-        return entry.action == ROLL
+    if entry.action == ROLL:
+        return True
+    if entry.action in _PARTS:
+        return False
     for event in entry.events:
         if event.routine:
             return True

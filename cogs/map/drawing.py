@@ -14,7 +14,7 @@ TIMEOUT = 20
 FONTS = Path(__file__).with_name("fonts")
 
 _RENDERER = Path(__file__).with_name("renderer.py")
-# With a palette, a picture is a third of the size and looks the same. Graphviz on macOS cannot make one.
+# With a palette, a picture is a third of the size and looks the same. On Linux, pygraphviz always has gd.
 _PNG = "png:cairo:gd" if sys.platform == "linux" else "png"
 _ONE_AT_A_TIME = ThreadPoolExecutor(1, "map")  # A rush of maps takes one core, and none of the shared threads.
 

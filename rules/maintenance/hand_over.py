@@ -33,10 +33,10 @@ def hand_over(draft: Draft, person: str, to: Person) -> tuple[Person, list[Chara
     """
     was = without_account(draft, person)
     theirs = [pc for pc in draft.all(Character) if pc.player == was.id]
-    for kind in Record.__subclasses__():
-        for record in draft.all(kind) if issubclass(kind, MayBeSecret) else ():
-            if reason := record.secret_clash(draft, was.id, to.id):
-                raise _not_yet(was, to, reason)
+    secret_kinds = [kind for kind in Record.__subclasses__() if issubclass(kind, MayBeSecret)]
+    for record in (record for kind in secret_kinds for record in draft.all(kind)):
+        if reason := record.secret_clash(draft, was.id, to.id):
+            raise _not_yet(was, to, reason)
     seat = draft.get(Player, was.id)
     draft.drop(seat)
     if not draft.find(Player, to.id):

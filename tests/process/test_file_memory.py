@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import sys
 from itertools import count, islice
@@ -68,6 +69,18 @@ def records(export):
     return compact(export)
 
 
+def long_names(export):
+    """A small file whose chronicle is huge, and compresses badly."""
+    chance, ids = random.Random(1), range(100_000, 102_000)
+    names = ("".join(chr(chance.randrange(0x20000, 0x2A6D0)) for _ in range(80)) for _ in ids)
+    export["records"] += ({"record": "Npc", "id": who, "name": name} for who, name in zip(ids, names, strict=True))
+    for number in range(1000, 3000):
+        casts = ({slot: {"id": chance.choice(ids), "name": "x"} for slot in "abc"} for _ in range(90))
+        events = [{"sentence": "$a $b $c", "cast": cast, "routine": True} for cast in casts]
+        export["journal"].append(export["journal"][-1] | {"number": number, "events": events, "changes": []})
+    return compact(export)
+
+
 QUOTING = {"sentence": "$a $b", "quotes": {"a": WIDE, "b": "b" * 300}}
 SHAPES = {
     "many entries": (lambda e: filled(e, {"events": [{"sentence": "x" * 230}]}), "Imported"),
@@ -80,8 +93,9 @@ SHAPES = {
     "many words": (lambda e: words(e, 2900), "different names and notes"),
     "most words": (lambda e: words(e, 450), "Imported"),
     "wide records": (records, "Imported"),
+    "long names": (long_names, "Imported"),
 }
-SHORT_RUN = ("most changes", "many events")  # One that is imported, and one that is refused.
+SHORT_RUN = ("most changes", "many events", "long names")
 
 
 def mebibytes(discord, figure):
@@ -114,7 +128,8 @@ async def test_no_file_grows_the_process_by_much(discord, long_run, shape):
     if "Imported" not in reply.text:
         return
     for options in ({}, {"format": "chronicle"}):
-        assert (await empty.ask(empty.gm, "campaign export", **options)).messages[-1].files
+        reply = await empty.ask(empty.gm, "campaign export", **options)
+        assert "over 20 MiB" in reply.text if options and shape == "long names" else reply.messages[-1].files
         check(options.get("format", "export"))
     await discord.complete(empty.gm, empty.channel, "undo", "change")
     check("undo's suggestions")
