@@ -6,12 +6,17 @@ from typing import NamedTuple
 from data.files import reading
 
 _LINKED = """
-SELECT guild, json_extract(key, '$[0]') FROM campaign JOIN record ON campaign = id AND type = 'Link' ORDER BY id, key
+SELECT guild, channel FROM (
+    SELECT id, guild, type,
+           iif(type = 'Link', json_extract(key, '$[0]'), json_extract(body, '$.report_channel')) AS channel
+    FROM campaign JOIN record ON campaign = id AND type IN ('Link', 'Campaign')
+    WHERE NOT EXISTS (SELECT 1 FROM record WHERE campaign = id AND type = 'Archived')
+) WHERE channel IS NOT NULL ORDER BY id, type DESC, channel
 """
 
 
 class Place(NamedTuple):
-    """A channel or category that is linked to a campaign."""
+    """A channel or category that is linked to a campaign, or that takes its reports."""
 
     guild: int
     channel: int
@@ -19,4 +24,4 @@ class Place(NamedTuple):
 
 def linked_places(database: Path) -> list[Place]:
     with reading(database) as connection:
-        return [Place(int(guild), int(channel)) for guild, channel in connection.execute(_LINKED)]
+        return list(dict.fromkeys(Place(int(guild), int(channel)) for guild, channel in connection.execute(_LINKED)))

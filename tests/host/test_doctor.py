@@ -114,3 +114,28 @@ async def test_a_restart_cures_commands_that_another_program_replaced(machine):
     assert faults(await diagnosis(machine)) == {"Commands"}
     await machine.discord.start()
     assert not faults(await diagnosis(machine))
+
+
+async def test_a_missing_subcommand_is_named(machine):
+    await machine.seated()
+    await machine.discord.stop()
+    [chain] = (each for each in machine.discord.commands if each["name"] == "chain")
+    chain["options"] = [each for each in chain["options"] if each["name"] != "heat"]
+    assert "such as /chain heat" in (await diagnosis(machine))["Commands"]
+
+
+async def test_the_report_channel_is_checked_too(machine):
+    table = await machine.seated()
+    reports = table.guild.channel("reports")
+    await table.press(table.gm, await table.ask(table.gm, "campaign settings", report_channel=reports), "Use it")
+    reports.denied = SEND_MESSAGES
+    assert faults(await diagnosis(machine)) == {"Channel #reports"}
+
+
+async def test_a_campaign_in_a_server_without_the_bot_is_pointed_out(machine):
+    table = await machine.seated()
+    machine.discord.guild()
+    table.guild.has_bot = False
+    line = (await diagnosis(machine))[f"Server {table.guild.id}"]
+    assert line.startswith("note")
+    assert "oauth2/authorize" in line

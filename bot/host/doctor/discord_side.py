@@ -1,13 +1,14 @@
 """The doctor's checks of Discord. They open no gateway connection, so a running bot is not disturbed."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import discord
-from discord import app_commands
+from discord import AppCommandOptionType, app_commands
 
 from bot.client import Bondkeeper
 from bot.cog import Cog
@@ -56,8 +57,10 @@ async def check_discord(
         servers = []
         with asking("Servers"):
             servers = [server async for server in client.fetch_guilds(limit=None)]
+            invite = discord.utils.oauth_url(client.application.id, permissions=INVITE_PERMISSIONS)
+            for guild in sorted({place.guild for place in places} - {server.id for server in servers}):
+                report.note(f"Server {guild}", f"It has a campaign, but no bot to post reminders. Invite it: {invite}")
             if not servers:
-                invite = discord.utils.oauth_url(client.application.id, permissions=INVITE_PERMISSIONS)
                 raise HostError(f"The bot is in none, so invite it: {invite}")
         for server in servers:
             with asking(subject := f"Server {server.name}"):
@@ -78,7 +81,9 @@ def _check_application(report: Report, client: discord.Client) -> None:
 
 
 async def _check_commands(report: Report, client: discord.Client, cogs: Sequence[type[Cog]]) -> None:
-    registered = {command.name for command in await app_commands.CommandTree(client).fetch_commands()}
+    registered = {
+        name for each in await app_commands.CommandTree(client).fetch_commands() for name in _names(each.to_dict())
+    }
     ours = await _command_names(cogs)
     cure = "so start or restart the bot, and give no other program its token."
     if missing := ours - registered:
@@ -94,7 +99,13 @@ async def _command_names(cogs: Sequence[type[Cog]]) -> set[str]:
         async with open_database(Path(folder, "empty.db")) as database, Bondkeeper(database, cogs) as bot:
             for cog in cogs:
                 await bot.add_cog(cog(bot))
-            return {command.name for command in bot.tree.get_commands()}
+            return {name for command in bot.tree.get_commands() for name in _names(command.to_dict(bot.tree))}
+
+
+def _names(command: Mapping[str, Any]) -> list[str]:
+    """A command's name, or those of its subcommands."""
+    subcommands = [each for each in command.get("options", ()) if each["type"] == AppCommandOptionType.subcommand.value]
+    return [f"{command['name']} {each['name']}" for each in subcommands] or [command["name"]]
 
 
 async def _check_server(report: Report, subject: str, client: discord.Client, guild: int, channels: list[int]) -> None:

@@ -7,16 +7,16 @@ import discord
 
 from bot.host.doctor.report import Report
 from bot.host.errors import HostError
-from bot.messages.cards import Beside, Card, File, Reference
+from bot.messages.cards import Beside, Card, File, Menu, Reference
 from bot.messages.control_ids import ControlIds
 from bot.messages.pages import Page, pages
 from bot.messages.wire import cause_of, editing, sending
 
 _PIXEL = b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==")
 _WORDS = "The host is testing the bot. This will be deleted."
-_BUTTONS = [Reference("doctor", "number").button("Test", number=number) for number in range(2)]
+_BUTTONS = [Reference("doctor", "number").button("Test", number=number) for number in range(3)]
 _CARDS = {
-    "Layout card": Card("Test", [Beside(_WORDS, _BUTTONS[0])], _BUTTONS[1:]),
+    "Layout card": Card("Test", [Beside(_WORDS, _BUTTONS[0])], [Menu("Test", _BUTTONS[1:2]), _BUTTONS[2]]),
     "Plain card": Card("Test", [_WORDS], _BUTTONS, plain=True),
     "Picture card": Card("Test", [_WORDS], file=File("test.png", _PIXEL, "A grey dot")),
     "File card": Card("Test", [_WORDS], file=File("test.txt", _WORDS.encode())),
