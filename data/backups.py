@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -12,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from data.files import explained, format_of, log_of, look_for_damage, reading
+from data.files import explained, format_of, log_of, look_for_damage, reading, writing_to
 from data.schema import UnusableDatabase
 
 DAILY = "daily"
@@ -121,7 +120,7 @@ def checked_copy(source: Path, beside: Path) -> Iterator[Path]:
                 raise UnusableDatabase(f"There is no room in {beside} for a copy of {source}.")
             draft = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=beside))) / "copy"
             draft.touch(mode=0o600)
-            copied = cleanup.enter_context(closing(sqlite3.connect(draft)))
+            copied = cleanup.enter_context(closing(writing_to(draft)))
             original.backup(copied)
         with explained(source):
             copied.execute("PRAGMA journal_mode = DELETE")

@@ -13,16 +13,16 @@ from typing import Any
 import aiosqlite
 
 from data import backups
-from data.files import claim, explained, format_of, look_for_damage, reading
+from data.files import FULL_SYNC, claim, explained, format_of, look_for_damage, reading, writing_to
 from data.schema import UnusableDatabase, migrate, migrations
 
 StorageError = sqlite3.Error
 CHECKED_AT_START = 256 * 2**20  # Bytes. To read more would delay the start, so the daily backup checks the rest.
 
-_SETTINGS = """
+_SETTINGS = f"""
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
-PRAGMA fullfsync = ON;  -- On macOS, a plain sync stops at the drive's cache.
+{FULL_SYNC};
 PRAGMA foreign_keys = ON;
 PRAGMA busy_timeout = 1000;  -- If another program holds the file, the refusal must still come inside Discord's 3 s.
 PRAGMA secure_delete = ON;
@@ -108,5 +108,5 @@ def _prepare(path: Path) -> None:
         if version:
             log.info("Backed up to %s before upgrading.", backups.take(path, "before-upgrade", datetime.now(UTC)))
         path.touch(mode=0o600)
-        with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        with closing(writing_to(path)) as connection:
             migrate(connection)

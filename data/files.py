@@ -9,6 +9,8 @@ import filelock
 
 from data.schema import APPLICATION_ID, UnusableDatabase, migrations
 
+FULL_SYNC = "PRAGMA fullfsync = ON"  # On macOS, a plain sync stops at the drive's cache.
+
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 
 
@@ -48,6 +50,13 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     with explained(path), closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
         connection.execute("BEGIN")
         yield connection
+
+
+def writing_to(path: Path) -> sqlite3.Connection:
+    """A connection for work on the file outside the running bot, whose commits are as durable as the bot's."""
+    connection = sqlite3.connect(path)
+    connection.execute(FULL_SYNC)
+    return connection
 
 
 def log_of(path: Path) -> Path:

@@ -12,7 +12,7 @@ from msgspec import DecodeError
 from data import backups
 from data.codec import records_decoder
 from data.commits import commit_of, writing
-from data.files import claim, explained, format_of, log_of, look_for_damage, reading
+from data.files import claim, explained, format_of, log_of, look_for_damage, reading, writing_to
 from data.schema import UnusableDatabase, migrate
 from rules.core.journal import Entry, Event
 from rules.core.ledger import Change, Ledger
@@ -61,7 +61,7 @@ def reopen_choices(database: Path, now: datetime) -> None:
 @contextmanager
 def _changing(path: Path) -> Iterator[sqlite3.Connection]:
     """One transaction, which can write commits as the bot does."""
-    with closing(sqlite3.connect(path)) as connection, connection:
+    with closing(writing_to(path)) as connection, connection:
         migrate(connection)  # Only today's format can be written.
         connection.executescript(files("data").joinpath("commit.sql").read_text(encoding="utf-8"))
         yield connection

@@ -10,6 +10,7 @@ import aiosqlite
 
 from data.campaigns import Campaigns
 from data.database import Database
+from data.files import FULL_SYNC
 
 REWRITTEN_LIVE = 16 * 2**20  # Bytes in use. All writes wait for a rewrite, so a larger file has its at the next start.
 OWE_REWRITE = "INSERT OR IGNORE INTO memo VALUES ('rewrite owed', '')"
@@ -35,7 +36,7 @@ async def scrub_at_start(database: Database) -> None:
     """Scrub before anything else writes, on a new connection. The bot's would build the new file in memory."""
     if await database.read(f"SELECT 1 {_OWED}"):
         async with aiosqlite.connect(database.path, isolation_level=None) as connection:
-            await connection.executescript(f"PRAGMA secure_delete = ON; VACUUM; DELETE {_OWED};")
+            await connection.executescript(f"{FULL_SYNC}; PRAGMA secure_delete = ON; VACUUM; DELETE {_OWED};")
 
 
 async def _flush(database: Database) -> bool:
