@@ -17,6 +17,7 @@ from cogs.common.examples import example_of
 from cogs.common.mechanics import has_closing_rolls, settings_out_of_play
 from cogs.common.ties import sections
 from rules.core.names import fold, part_matches
+from rules.table.cast import active_character
 
 FOR_PLAYERS = (
     "1. `/character create` in your campaign's channel.",
@@ -120,10 +121,15 @@ def _command_lines(actions: Iterable[Action]) -> list[str]:
 
 
 def _front_page(ctx: Context) -> list[str]:
+    ways_in = [
+        ("**Running a game?**", ["Start with `/campaign create`, in the channel where you play."]),
+        ("**Playing in one?**", ["Start with `/character create`, then see your `/sheet`."]),
+    ]
+    if active_character(ctx.draft, ctx.user.id) and not ctx.call.shared:
+        ways_in = [("**Your character**", ["`/sheet` shows all that you have, with a button for each move."])]
     return sections(
         [
-            ("**Running a game?**", ["Start with `/campaign create`, in the channel where you play."]),
-            ("**Playing in one?**", ["Start with `/character create`, then see your `/sheet`."]),
+            *ways_in,
             *((mechanic.heading, mechanic.how_to_play(ctx)[:1]) for mechanic in mechanics(ctx)),
         ]
     )

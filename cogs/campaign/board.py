@@ -63,7 +63,9 @@ def _session_lines(ctx: Context, playing: Sequence[Session]) -> list[str]:
 def _running_state(ctx: Context, session: Session) -> str:
     if not session.until:
         return "is running"
-    return "is past its time" if session.until <= ctx.now else f"is running until {moment(session.until, 't')}"
+    if session.until <= ctx.now:
+        return "is due to end"
+    return f"is running until {moment(session.until, 't')}"
 
 
 def _session_buttons(ctx: Context, playing: Sequence[Session]) -> list[Button]:

@@ -98,7 +98,7 @@ def help_(ctx: Context, character: Playing, target: Crewmate) -> Card:
     """Give a crewmate +1 forward, and loosen your chain."""
     change = rules.help_crewmate(ctx.draft, character, target)
     gift = f"{signed(rules.HELP)} forward"
-    line = f"{bold(character.name)} helps, and {bold(target.name)} takes **{gift}**."
+    line = f"{bold(character.name)} helps, and {bold(target.name)} takes **{gift}**, to add to their next roll."
     return _report(ctx, character, target, change, f"helped $other for {gift}", line)
 
 

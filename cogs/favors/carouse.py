@@ -25,6 +25,8 @@ from rules.favors.complications import TITLES, Complication, ComplicationKind
 from rules.favors.downtime import MAX_COINS, Carousal, this_downtime
 from rules.table.cast import Character
 
+_REAL_DICE = "I will roll. For real dice, close this and use /carouse with rolled"  # A form holds five fields.
+
 
 def _skills(ctx: Context) -> Sequence[str]:
     return sorted({each.skill[:MAX_NAME] for each in ctx.draft.all(Carousal) if each.skill})
@@ -140,7 +142,7 @@ def ask(
     fields = [
         Field("description", "How do you get to know new people?", description),
         Field("skill", "With which skill?", skill, limit=MAX_NAME),
-        dice_field(ctx, dice),
+        dice_field(ctx, dice)._replace(hint=_REAL_DICE if ctx.campaign.typed_dice and not rolled else ""),
         Field(
             "coins", "Coins spent", str(coins), "Each adds 1", choices=[str(count) for count in range(MAX_COINS + 1)]
         ),

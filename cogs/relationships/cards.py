@@ -40,7 +40,11 @@ def until_words(term: Term) -> str:
 
 
 def result_lines(ctx: Context, result: Result) -> str:
-    boons = [f"{SPARKS[face]} **{meaning}**" for face, meaning in MEANINGS.items() if face in result.faces]
+    counting = [face for face in dict.fromkeys(result.faces) if face in MEANINGS]
+    boons = [
+        f"{SPARKS[face]} {face}: **{MEANINGS[face]}**" if len(counting) > 1 else f"{SPARKS[face]} **{MEANINGS[face]}**"
+        for face in counting
+    ]
     # Two meanings are too wide for one line of a phone.
     faces = ("\n> " if len(boons) > 1 else "\u2003").join([dice(result.faces, standing_out=MEANINGS), *boons])
     return f"{MARKS[result.type]} {bold(ctx.name(result.npc))} · {result.type}\n> {faces}"

@@ -12,6 +12,7 @@ from bot.commands.options import Text
 from bot.messages.cards import Button, Card, Colour, Control, RefusalWithButtons, Stale
 from bot.messages.pages import MENU
 from bot.messages.text import aside, bold, escape, listed, shorten
+from cogs.note import note
 from cogs.relationships.cards import SPARKS, die_line, until_words
 from cogs.relationships.withhold import dice_card, handled_rolls, may_handle, roll_stamp
 from cogs.session.catch_up import offering_catch_up
@@ -110,7 +111,7 @@ def _differing(ctx: Context, dice: Sequence[Die]) -> dict[str, Die]:
 def _spend_controls(ctx: Context, dice: Sequence[Die]) -> Sequence[Control]:
     by_label = _differing(ctx, dice)
     if len(by_label) == 1:
-        return [spend_button(dice[0], "Spend it").once()]
+        return [spend_button(dice[0], "Spend it" if len(dice) == 1 else "Spend one").once()]
     buttons = [spend_button(die, label) for label, die in by_label.items()]
     return choice_of(buttons[: 2 * MENU], "Spend a die")
 
@@ -186,7 +187,8 @@ def _spend(ctx: Context, held: Reserved, aid: str | None) -> Card:
         place=held.die.place if roll.keep is Keep.ALL else None,
     ).once()
     buttons, colour = ([record], Colour.MIXED) if face == 5 else ([], Colour.GOOD)
-    return Card(f"{pc.name} calls for aid", lines, buttons, colour)
+    telling = [] if aid else [note.button("Note what happened")]
+    return Card(f"{pc.name} calls for aid", lines, [*buttons, *telling], colour)
 
 
 @control("relationships.complication", Access.GM, form="The complication")

@@ -138,7 +138,7 @@ def _closing_prompt(ctx: Context, session: Session, title: str) -> Card:
         lines.append("✏️ Did any tie grow, fade or begin?")
         controls.append(Menu("Record a change…", prompt.changes))
     players = dict.fromkeys(pc.player for pc in present(ctx.draft, number) if pc.player)
-    lines = lines or ["Nothing needs settling."]
+    lines = lines or ["Nothing more is due for this session."]
     return Card(title, lines, controls, Colour.MIXED, pings=list(players), waits_for=prompt.waits_for)
 
 

@@ -90,12 +90,13 @@ class _List:
 
 def _lists(ctx: Context, parts: Sequence[Prep], quiet: Sequence[Tie]) -> list[_List]:
     also = [words for part in parts for words in part.also]
-    return [
+    named = [
         *(_List(part.heading, part.to_use, notes=part.notes) for part in parts),
         _List(FOR_THE_GM, [line for part in parts for line in part.waiting]),
         _List(QUIET, [tie_line(ctx, replace(tie, note="")) for tie in quiet], QUIET_SHOWN),
-        _List("📋 **Also in play**", (), notes=[f"{listed(also)}."] if also else []),
     ]
+    heading = "Also in play" if any(each.text for each in named) else "In play"
+    return [*named, _List(f"📋 **{heading}**", (), notes=[f"{listed(also)}."] if also else [])]
 
 
 def _fitted(lists: Sequence[_List], room: int) -> list[str]:

@@ -169,7 +169,8 @@ def _check_starting(rules: DiceRules, wanted: Relationship, held: list[Relations
     before = next((each for each in held if each.npc == wanted.npc), None)
     if (not before or wanted.type != before.type) and _is_type_taken(rules, wanted, others):
         raise Refusal(
-            f"A new character has one relationship of each type, and the {wanted.type} one is taken. {_READY}"
+            f"A new character has one relationship of each type, and the {wanted.type} one is taken. "
+            f"A GM can add it all the same. {_READY}"
         )
     if wanted.score > max(points_left(rules, others), before.score if before else 0):
         points = "1 point" if rules.starting_points == 1 else f"{rules.starting_points} points"

@@ -82,4 +82,4 @@ async def test_the_board_says_when_a_session_is_past_its_time(table):
     assert "is running until" in await table.gm.does("campaign board")
     await table.wait(HOUR)
     await table.wait(60)
-    assert any("Session 1 is past its time." in post and "My sheet" in post.labels for post in table.posts)
+    assert any("Session 1 is due to end." in post and "My sheet" in post.labels for post in table.posts)

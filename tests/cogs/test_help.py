@@ -108,3 +108,8 @@ async def test_the_primer_follows_the_house_rules(table):
     primer = await table.ana.views("help", topic="Relationship dice")
     assert "Spend 5 points" in primer
     assert "one that you may withhold" not in primer
+
+
+async def test_a_player_who_has_a_character_is_not_told_to_create_one(table):
+    assert "character create" not in await table.ana("help")
+    assert "character create" in await table.join("newcomer")("help")

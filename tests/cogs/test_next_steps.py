@@ -14,7 +14,8 @@ async def test_a_settled_post_reads_the_same_whatever_was_chosen(table, roll, ch
     assert (await table.ana.press(roll, choice)).private
     post = table.posts[-1]
     assert post.text == (
-        "Ana's relationships · session 1\n💚 Duke · positive\n6️⃣\u20025️⃣\n✨ aid\n⚡ aid with a complication\n\n"
+        "Ana's relationships · session 1\n💚 Duke · positive\n6️⃣\u20025️⃣\n✨ 6: aid\n"
+        "⚡ 5: aid with a complication\n\n"
         "Settled. Any 5 or 6 that was not withheld went to the GM.\n"
         "Ana has 1 starting point left to place until session 1 ends, with /relationship add or /relationship adjust.\n"
         "Dice typed in"

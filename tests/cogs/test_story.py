@@ -217,3 +217,10 @@ async def test_a_sessions_opening_post_offers_the_recap(table):
     assert " rolled " not in await table.bo("npc show", npc="Duke")
     await table.gm.does("session end")
     assert "he hid me" in await table.bo.press(await table.gm.does("session start"), "Previously on")
+
+
+async def test_aid_that_was_called_on_by_a_button_can_be_put_in_the_recap(table):
+    await table.gm.does("reserve grant", character="Ana", npc="Duke", face=6)
+    spent = await table.ana.press(await table.ana.views("reserve show"), "Spend it")
+    await table.ana.submit(await table.ana.press(spent, "Note what happened"), text="His guards looked away")
+    assert "His guards looked away" in await table.bo("recap", session=1)
