@@ -5,6 +5,7 @@ import tracemalloc
 
 import pytest
 
+from data.database import Database
 from rules.core.fields import Mention
 from rules.core.journal import Event
 from rules.table.cast import Npc
@@ -19,6 +20,19 @@ READERS = {
     "an NPC": lambda table: table.bo("npc show", npc="Mara"),
     "history of one": lambda table: table.bo("history", about="Mara"),
 }
+
+
+@pytest.fixture(autouse=True)
+def collected_before_each_read(monkeypatch):
+    """simcord leaves what each read returned in a reference cycle, and Python 3.14 lets those pile up."""
+    read = Database.read
+
+    async def collect_and_read(*arguments):
+        if tracemalloc.is_tracing():
+            gc.collect()
+        return await read(*arguments)
+
+    monkeypatch.setattr(Database, "read", collect_and_read)
 
 
 @pytest.mark.parametrize("changes", [{}, {"changes": ()}], ids=["changes", "rolls"])

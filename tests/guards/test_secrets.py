@@ -1,6 +1,7 @@
 """A story is played twice, with a secret and without. Whoever may not know it must see no difference."""
 
 import re
+import time
 from difflib import unified_diff
 
 import pytest
@@ -25,6 +26,7 @@ VIEWS = [
 # A JSON export holds everything, which is why it is announced.
 VIEWS.remove(gm("campaign export"))
 TURNS = ("Older", "More")
+DAY = 24 * HOUR
 
 
 def seen(message):
@@ -47,6 +49,12 @@ def contents(file):
 def timeless(text):
     """Without the ids and times that differ between any two plays."""
     return re.sub(r"\d{10,}|(\b[A-Z][a-z]{2} )?\d\d:\d\d", "#", text)
+
+
+@pytest.fixture(autouse=True)
+async def started_at_midnight(discord):
+    """So that both plays fall on one day, since a chronicle gives dates."""
+    await discord.start(clock_ahead=DAY - time.time() % DAY)
 
 
 @pytest.fixture
@@ -125,7 +133,6 @@ def hidden_dice(faces, choice):
 
 
 async def test_nothing_tells_a_gm_or_another_player_whether_a_hidden_die_was_kept(discord, views):
-    await discord.start()
     kept = await watch(discord, views, hidden_dice("2 6 1", "Withhold"), ["gm", "bo"])
     had_none = await watch(discord, views, hidden_dice("2 3 1", "Give all"), ["gm", "bo"])
     assert "rolled in secret" in "".join(kept)
@@ -133,7 +140,6 @@ async def test_nothing_tells_a_gm_or_another_player_whether_a_hidden_die_was_kep
 
 
 async def test_the_comparison_notices_a_die_that_its_own_player_can_see(discord, views):
-    await discord.start()
     kept = await watch(discord, views, hidden_dice("2 6 1", "Withhold")[:1], ["ana"])
     had_none = await watch(discord, views, hidden_dice("2 3 1", "Give all")[:1], ["ana"])
     assert "Withhold 6" in differences(kept, had_none)
@@ -172,7 +178,6 @@ def hidden_npc(*, exists):
 
 
 async def test_nothing_tells_a_player_whether_there_is_a_hidden_npc(discord, views):
-    await discord.start()
     with_one = await watch(discord, views, hidden_npc(exists=True), ["ana"], ("", HIDDEN))
     without = await watch(discord, views, hidden_npc(exists=False), ["ana"], ("", HIDDEN))
     assert HIDDEN in "".join(without)
