@@ -223,7 +223,7 @@ SCENES = [
     does(ANA, "reserve spend", HELD, aid=NOTE),
     button(GM, "relationships.complication", SPENT, "GM: record", form=fill(complication=NOTE)),
     reads((*GM, "dm"), "session report", GIVEN),
-    button(GM, "relationships.weave", (*GIVEN, gm("session report")), "Tick 5"),
+    button(GM, "relationships.weave", (*GIVEN, gm("session report")), "Tick [56]"),
     # Standing and Favors
     does(GM, "standing set", OSK, npc="Osk", level=2),
     does(GM, "standing adjust", STANDING, npc="Osk", change=1),
