@@ -33,6 +33,9 @@ def collected_before_each_read(monkeypatch):
         return await read(*arguments)
 
     monkeypatch.setattr(Database, "read", collect_and_read)
+    gc.freeze()  # Or each collection walks all that earlier tests have left.
+    yield
+    gc.unfreeze()
 
 
 @pytest.mark.parametrize("changes", [{}, {"changes": ()}], ids=["changes", "rolls"])
