@@ -3,9 +3,9 @@
 import gc
 import tracemalloc
 
+import aiosqlite
 import pytest
 
-from data.database import Database
 from rules.core.fields import Mention
 from rules.core.journal import Event
 from rules.table.cast import Npc
@@ -23,19 +23,17 @@ READERS = {
 
 
 @pytest.fixture(autouse=True)
-def collected_before_each_read(monkeypatch):
-    """simcord leaves what each read returned in a reference cycle, and Python 3.14 lets those pile up."""
-    read = Database.read
+def rows_released(monkeypatch):
+    """simcord keeps each query's own list of rows in a reference cycle, and Python 3.14 lets those pile up."""
+    fetch, latest = aiosqlite.Connection.execute_fetchall, []
 
-    async def collect_and_read(*arguments):
-        if tracemalloc.is_tracing():
-            gc.collect()
-        return await read(*arguments)
+    async def fetch_and_release(*arguments):
+        nonlocal latest
+        latest.clear()  # No sooner, since aiosqlite's thread keeps its latest rows in the real bot too.
+        latest = await fetch(*arguments)
+        return latest.copy()
 
-    monkeypatch.setattr(Database, "read", collect_and_read)
-    gc.freeze()  # Or each collection walks all that earlier tests have left.
-    yield
-    gc.unfreeze()
+    monkeypatch.setattr(aiosqlite.Connection, "execute_fetchall", fetch_and_release)
 
 
 @pytest.mark.parametrize("changes", [{}, {"changes": ()}], ids=["changes", "rolls"])
