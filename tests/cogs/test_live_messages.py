@@ -12,9 +12,7 @@ from bot.commands.live import live
 from bot.messages.cards import Card
 from data import erasing
 from rules.table.cast import Npc
-from tests.support.table import HOUR, Seen
-
-DAY = 24 * HOUR
+from tests.support.table import DAY, HOUR, Seen
 
 
 def now_shows(table, post):

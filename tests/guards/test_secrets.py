@@ -13,6 +13,7 @@ from tests.guards.stage import HIDDEN, Press, Ref, Say, Stage, Wait, controls_on
 from tests.loopback.table import caught_up
 from tests.support.actions import ACTIONS
 from tests.support.answers import components_of, texts_in
+from tests.support.table import DAY
 
 VIEWS = [
     *(s.steps[0] for s in SCENES if isinstance(s.steps[0], Say) and not s.changes and s.action != "roll"),
@@ -26,7 +27,6 @@ VIEWS = [
 # A JSON export holds everything, which is why it is announced.
 VIEWS.remove(gm("campaign export"))
 TURNS = ("Older", "More")
-DAY = 24 * HOUR
 
 
 def seen(message):

@@ -10,10 +10,10 @@ from data import restoring, schema
 from data.checking import examine
 from data.files import log_of
 from tests.loopback.table import caught_up, query
+from tests.support.table import DAY
 
 HIDDEN = "SELECT json_extract(body, '$.name') FROM record WHERE type = 'Npc' AND json_extract(body, '$.hidden')"
 RELEASED = Path(__file__).parents[1] / "fixtures" / "format-1.db"
-DAY = 24 * 60 * 60
 
 
 @pytest.mark.parametrize("file_is_lost", [False, True])

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 from tests.loopback.table import caught_up, query, seated, until
+from tests.process.playing import DAY
 
-DAY = 24 * 60 * 60
 NEXT_DATE = "SELECT json_extract(body, '$.next_date') FROM record WHERE type = 'Schedule'"
 
 
